@@ -1,0 +1,1 @@
+"""Private ARC-AGI-1-style task sets that match the public one."""

@@ -1,0 +1,1 @@
+"""Authors supply a rule for each slot."""

@@ -1,0 +1,1 @@
+"""The gates a task must pass, shared by generation and audit."""

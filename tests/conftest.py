@@ -1,0 +1,27 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# No test may reach a real endpoint or the user's data, whatever the environment holds.
+for name in list(os.environ):
+    if name.startswith(("OPENAI_", "ARCGEN_")):
+        del os.environ[name]
+os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,localhost"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_data_dir(tmp_path_factory):
+    """Where fixtures that outlive one test keep their data."""
+    os.environ["ARCGEN_DATA_DIR"] = str(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path, monkeypatch):
+    monkeypatch.setenv("ARCGEN_DATA_DIR", str(tmp_path / "data"))
+    return tmp_path / "data"
