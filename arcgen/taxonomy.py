@@ -3,7 +3,7 @@
 CATEGORIES = {
     "object_centric": "whole objects are picked, changed or moved according to their own properties",
     "geometric": "the picture or its parts are turned, mirrored, shifted, scaled or tiled",
-    "spatial_relational": "where things lie relative to each other decides: inside, touching, aligned, nearest",
+    "spatial_relational": "relative position decides: inside, touching, aligned, nearest",
     "numerical": "a count, a size or a rank decides",
     "pattern_completion": "a regular or symmetric pattern is continued or repaired",
     "compositional": "several parts or steps are combined: overlays, legends, one thing applied to another",
