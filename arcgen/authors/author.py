@@ -1,0 +1,91 @@
+"""What the generation loop asks of an author."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any
+
+from arcgen.rules.rule import Rule
+from arcgen.slots import Slot
+from arcgen.tasks import Task
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An attempt that was rejected."""
+
+    reason: str
+    sentence: str | None = None
+
+
+@dataclass(frozen=True)
+class Attempt:
+    slot_index: int
+    # Counts from 1 over the whole life of the slot, so with `slot_index` it names the attempt.
+    number: int
+    slot: Slot
+    seed: int
+    earlier: tuple[Failure, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.slot_index}.{self.number}"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A task that has passed every gate that needs no other generated task."""
+
+    task: Task
+    sentence: str
+    rule: Rule | None
+    # For the report: the checks passed, and whatever else the author knows.
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+class Author(ABC):
+    # How many attempts may be under way at once.
+    window: int
+    # Whether candidates are judged in the order in which they were started, which makes a run repeatable.
+    in_order = False
+
+    @abstractmethod
+    def start(self, attempts: Sequence[Attempt]) -> list[Future[Candidate]]:
+        """Begin these attempts. A future ends in a candidate, a Rejection, or Stopped."""
+
+    @abstractmethod
+    def keep(self, attempt: Attempt, candidate: Candidate, *, replaced: bool = False) -> None:
+        """Learn of an accepted task. One that the user `replaced` is out of the set, but must not return."""
+
+    @abstractmethod
+    def moves(self, earlier: Sequence[Failure], max_rounds: int) -> int:
+        """How many times a slot with these failures has moved to another anchor."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Start nothing more."""
+
+    @abstractmethod
+    def report(self) -> dict[str, Any]:
+        """The author's entries for the run's report."""
+
+    def priority(self, slot: Slot) -> tuple[float, ...]:
+        """Slots are started from the lowest value up."""
+        return ()
+
+    def check(self, candidate: Candidate) -> None:
+        """Raise Rejection if a task accepted since this one was started rules it out."""
+        return
+
+    def drop(self, attempt: Attempt) -> str | None:
+        """Learn that an attempt was rejected, and return its sentence if it got as far as one."""
+        return None
+
+    def stalled(self, failures: Sequence[Failure]) -> bool:
+        """Whether these failures in a row show that going on is a waste."""
+        return False
+
+    def status(self) -> str:
+        """A few words for the progress bar."""
+        return ""

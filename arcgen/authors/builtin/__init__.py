@@ -1,0 +1,1 @@
+"""The built-in author: rules composed from typed parts, with no model."""

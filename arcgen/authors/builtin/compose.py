@@ -1,0 +1,117 @@
+"""Finding, among the rules still unused, the one whose scenes come closest to a slot."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
+
+from arcgen.authors.builtin.catalog import all_families, named_colors, variants
+from arcgen.authors.builtin.family import Family
+from arcgen.authors.builtin.likeness import Look, unlikeness
+from arcgen.authors.builtin.recipe import Recipe, RecipeRule
+from arcgen.authors.builtin.view import VIEWS
+from arcgen.checks.gates import Proof, prove
+from arcgen.rules.rejection import Rejection
+from arcgen.rules.rule import Draw
+from arcgen.slots import Slot
+from arcgen.tasks import Pair, Shape, shape, shape_relation
+
+NO_FAMILY_FITS = "no_family_fits"
+
+# Above this density a slot asks for a coloured background or a grid-filling pattern.
+_DENSE = 0.72
+_DRAWS_PER_SHAPE = 6
+_RULES_PER_FAMILY = 4
+_SHORTLIST = 4
+_MOST_PROOFS = 8
+
+
+@dataclass(frozen=True)
+class Order:
+    """All that decides which rule a slot gets, so that any worker comes to the same one."""
+
+    slot: Slot
+    seed: int
+    used_rules: frozenset[str]
+    # The families that still have room, each with how eagerly it is tried.
+    family_weights: Mapping[str, float]
+    anchor_look: Look | None = None
+
+
+def compose(order: Order) -> tuple[RecipeRule, Proof]:
+    """Prove the best of a shortlist of rules that can draw the slot; then of the next shortlist."""
+    rng = Random(order.seed)
+    drawable = islice(_drawable(order, rng), _MOST_PROOFS)
+    while shortlist := list(islice(drawable, _SHORTLIST)):
+        for _, rule in sorted(shortlist, key=lambda entry: entry[0]):
+            try:
+                return rule, prove(rule, order.slot, rng.getrandbits(63))
+            except Rejection:
+                continue
+    raise Rejection(NO_FAMILY_FITS)
+
+
+def _drawable(order: Order, rng: Random) -> Iterator[tuple[float, RecipeRule]]:
+    """Rules that can draw the slot, with how far they are from it. The families take turns."""
+    names = sorted(order.family_weights, key=lambda name: rng.expovariate(order.family_weights[name]))
+    queues = [_recipes(all_families()[name], order, rng) for name in names]
+    for _ in range(_RULES_PER_FAMILY):
+        for queue in queues:
+            rule = next(queue, None)
+            if rule and (samples := _sample_pairs(rule, order.slot, rng)):
+                yield unlikeness(samples, order.slot, order.anchor_look), rule
+
+
+def _recipes(family: type[Family], order: Order, rng: Random) -> Iterator[RecipeRule]:
+    slot, relation = order.slot, order.slot.shape_relation
+    unused = [
+        variant
+        for key, variant in variants(family).items()
+        if key not in order.used_rules
+        and variant.relation == relation
+        and (slot.mechanic or slot.category is None or slot.category in variant.categories)
+    ]
+    rng.shuffle(unused)
+    for variant in unused:
+        if recipe := choose_recipe(variant, slot, rng):
+            yield RecipeRule(recipe)
+
+
+def choose_recipe(variant: Family, slot: Slot, rng: Random) -> Recipe | None:
+    """Choose constants, colours and a view for the slot, unless its sizes or palette rule the variant out."""
+    constants = {name: rng.choice(options) for name, options in variant.options("constant").items()}
+    variant = replace(variant, **constants)
+    named, palette = named_colors(variant), rng.sample(slot.palette, len(slot.palette))
+    fewest, most = variant.inks
+    free = len(palette) - len(named)
+    wants_background = not variant.fills_grid and (slot.density or 0) > _DENSE
+    background = palette.pop() if wants_background and free > fewest else 0
+    if not variant.coherent or not fewest <= free - bool(background) <= most * len(slot.pair_shapes):
+        return None
+    variant = replace(variant, **dict(zip(named, palette, strict=False)))
+    for view in rng.sample(VIEWS, len(VIEWS)):
+        if all(variant.suits(view.own_shape(a), view.own_shape(b)) for a, b in slot.pair_shapes):
+            return Recipe(variant, view, background)
+    return None
+
+
+def _sample_pairs(rule: RecipeRule, slot: Slot, rng: Random) -> dict[tuple[Shape, Shape], Pair]:
+    """A pair for the slot's smallest and largest input, or none if either does not come out."""
+    by_area = sorted(slot.pair_shapes, key=lambda shapes: math.prod(shapes[0]))
+    samples = {}
+    for shapes in dict.fromkeys([by_area[0], by_area[-1]]):
+        pair = _sample_pair(rule, slot, shapes, rng)
+        if pair is None:
+            return {}
+        samples[shapes] = pair
+    return samples
+
+
+def _sample_pair(rule: RecipeRule, slot: Slot, shapes: tuple[Shape, Shape], rng: Random) -> Pair | None:
+    for _ in range(_DRAWS_PER_SHAPE):
+        grid = rule.make_input(Draw(rng.getrandbits(63), *shapes, slot.palette, slot.density))
+        output = grid and rule.answer(grid)
+        if grid and output and shape_relation([(shape(grid), shape(output))]) == shape_relation([shapes]):
+            return Pair(grid, output)
+    return None

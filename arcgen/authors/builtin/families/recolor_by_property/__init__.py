@@ -1,0 +1,1 @@
+"""Objects change colour according to a property or a key."""

@@ -1,0 +1,48 @@
+"""Shapes that are singled out take a colour that is read from the grid."""
+
+from dataclasses import dataclass
+
+from arcgen.authors.builtin.family import Family, part
+from arcgen.authors.builtin.parts.canvas import Canvas, blank, require
+from arcgen.authors.builtin.parts.choices import CHOICES
+from arcgen.authors.builtin.parts.stage import Stage
+from arcgen.tasks import Shape
+
+
+@dataclass(frozen=True)
+class CornerSwatch(Family):
+    mechanic = "recolor_by_property"
+    categories = ("object_centric",)
+
+    which: str = part(*(name for name in CHOICES if "edge" not in name))
+    rest: str = part("stay", "second_swatch")
+
+    @property
+    def inks(self) -> tuple[int, int]:
+        return (2 if self.rest == "stay" else 3), 9
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return min(shape) >= 8
+
+    def sentence(self) -> str:
+        rest = {"stay": "", "second_swatch": " The other shapes take the colour of the $top_right cell."}
+        return f"{CHOICES[self.which].phrase} takes the colour of the $top_left cell.{rest[self.rest]}"
+
+    def scene(self, stage: Stage) -> Canvas:
+        for col in self._swatch_columns(stage.cols):
+            stage.put(blank(1, 1, stage.reserve_ink()), 0, col)
+        CHOICES[self.which].populate(stage, 1)
+        return stage.grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        columns = self._swatch_columns(grid.shape[1])
+        require(grid[0, columns].all())
+        shapes = grid.copy()
+        shapes[0, columns] = 0
+        for group, col in zip(CHOICES[self.which].split(shapes), columns, strict=False):
+            for piece in group:
+                piece.paint(grid, grid[0, col])
+        return grid
+
+    def _swatch_columns(self, cols: int) -> list[int]:
+        return [0] if self.rest == "stay" else [0, cols - 1]

@@ -1,0 +1,1 @@
+"""What families are made of: figures, scenes, pieces, selectors, textures and panels."""
