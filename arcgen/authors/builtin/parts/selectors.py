@@ -123,9 +123,13 @@ def _cast_specks(sign: int, stage: Stage, count: int, side: int) -> list[Canvas]
     speck, side = stage.reserve_ink(), max(side, 3)
     most = stage.between(2, max(2, side - 1))
     others = [stage.between(1, most - 1) + (sign < 0) for _ in range(count - 1)]
-    figures = (stage.figure(side, stage.rng.choice([block, notched])) for _ in range(count))
     counts = [most if sign > 0 else 1, *others]
-    return [speckled(stage, figure, stage.ink(), speck, n) for figure, n in zip(figures, counts, strict=True)]
+    return [speckled(stage, _body_for(stage, side, specks), stage.ink(), speck, specks) for specks in counts]
+
+
+def _body_for(stage: Stage, side: int, specks: int) -> Canvas:
+    kind = stage.rng.choice([block, notched])
+    return until(lambda: stage.figure(side, kind), lambda piece: piece.size > 2 * specks)
 
 
 def _either_way(
