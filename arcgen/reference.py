@@ -24,7 +24,7 @@ SHIPPED = "shipped"
 _ALLOWED: dict[str, Container[str]] = {"categories": CATEGORIES, "mechanics": {*MECHANICS, OTHER}}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reference:
     tasks: dict[str, Task]
     categories: dict[str, str]

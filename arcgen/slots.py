@@ -70,7 +70,7 @@ def slot_from_anchor(
         test_input_shapes=tuple(shape(pair.input) for pair in task.test),
         train_output_shapes=tuple(shape(pair.output) for pair in task.train),
         test_output_shapes=tuple(shape(pair.output) for pair in task.test),
-        palette=_draw_palette(reference.color_frequency, len(task.palette), rng),
+        palette=draw_palette(reference.color_frequency, len(task.palette), rng),
         density=round(task.density, 2),
         test_new_colors=len(task.test_new_colors),
         category=category,
@@ -80,7 +80,7 @@ def slot_from_anchor(
     )
 
 
-def _draw_palette(frequency: dict[int, int], count: int, rng: random.Random) -> tuple[int, ...]:
+def draw_palette(frequency: dict[int, int], count: int, rng: random.Random) -> tuple[int, ...]:
     left = dict(frequency)
     for _ in range(count):
         del left[rng.choices(list(left), list(left.values()))[0]]

@@ -1,0 +1,21 @@
+"""Plans: which slots a run fills, drawn so that together they match the public set."""
+
+from arcgen.plan.draw import ANCHOR_MODES, base_plan, category_plan, mechanic_plan
+from arcgen.plan.files import load_plan, plan_from_json, slot_from_json
+from arcgen.plan.plan import MAX_SLOTS, Plan
+from arcgen.plan.similar import similar_slots
+from arcgen.plan.summary import show_plan
+
+__all__ = [
+    "ANCHOR_MODES",
+    "MAX_SLOTS",
+    "Plan",
+    "base_plan",
+    "category_plan",
+    "load_plan",
+    "mechanic_plan",
+    "plan_from_json",
+    "show_plan",
+    "similar_slots",
+    "slot_from_json",
+]

@@ -1,0 +1,155 @@
+"""Choosing how often each anchor is used, so that the draw has the public set's figures.
+
+A tabu search swaps one use of an anchor for another anchor of the same pool. All arithmetic is on
+integers and ties go to the first candidate, so the result depends on the seed alone.
+"""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcgen.plan.pools import MIN_ANCHORS, Pool
+from arcgen.plan.targets import Target
+
+Integers = NDArray[np.int64]
+
+# How far an anchor's uses may stray from even, in percent. Each is tried only if the last one fails.
+_SLACKS = (0, 5, 10, 20, 40, 80)
+# How much more the promised figures weigh in each stage. Light stages leave room to settle the others.
+_EMPHASES = (1, 4, 16, 64, 256)
+_PATIENCE = 120
+_TABU_STEPS = 5
+# A tiny draw from all anchors would end on the same few typical ones, whatever the seed.
+_CANDIDATES_PER_SLOT = 12
+_FORBIDDEN = 2**60
+
+
+@dataclass(frozen=True)
+class Quota:
+    pool: Pool
+    count: int
+
+
+@dataclass(frozen=True, order=True)
+class _Score:
+    """Lower is better, and the promise comes first."""
+
+    excess: int
+    distance: int
+
+
+def balanced_draw(
+    quotas: Sequence[Quota], targets: Sequence[Target], rng: random.Random, *, keep_even: bool = False
+) -> list[list[str]]:
+    """For each quota, that many anchors of its pool, reused as evenly as the targets' tolerances allow.
+
+    With `keep_even`, uses within a pool differ by one at most, whatever that does to the figures.
+    """
+    search = _Search(quotas, targets, rng)
+    for slack in _SLACKS[:1] if keep_even else _SLACKS:
+        search.improve(slack)
+        if search.is_balanced:
+            break
+    return search.draw()
+
+
+class _Search:
+    """Arrays have one entry for each candidate of each pool."""
+
+    def __init__(self, quotas: Sequence[Quota], targets: Sequence[Target], rng: random.Random) -> None:
+        candidates = [_candidates(quota, rng) for quota in quotas]
+        sizes = [len(anchors) for anchors in candidates]
+        self._anchors = [anchor for anchors in candidates for anchor in anchors]
+        self._pools = np.repeat(np.arange(len(quotas)), sizes)
+        self._pool_sizes = np.array(sizes, np.int64)[self._pools]
+        self._pool_counts = np.array([quota.count for quota in quotas], np.int64)[self._pools]
+        self._required = np.array(
+            [key in _required(quota) for quota, keys in zip(quotas, candidates, strict=True) for key in keys]
+        )
+        self._pulls = np.array([[target.pulls[key] for target in targets] for key in self._anchors], np.int64)
+        self._weights = np.array([target.weight for target in targets], np.int64)
+        self._promised = np.array([target.promised for target in targets])
+        n = sum(quota.count for quota in quotas)
+        self._tolerances = np.array([target.tolerance(n) for target in targets], np.int64)
+        ranks = np.concatenate([np.arange(size) for size in sizes])
+        self._uses: Integers = (self._pool_counts - ranks - 1) // self._pool_sizes + 1
+        self.score = self._score(self._uses @ self._pulls)
+
+    @property
+    def is_balanced(self) -> bool:
+        return bool((np.abs(self._uses @ self._pulls) <= self._tolerances).all())
+
+    def draw(self) -> list[list[str]]:
+        drawn: list[list[str]] = [[] for _ in range(self._pools[-1] + 1)]
+        for pool, anchor, uses in zip(self._pools, self._anchors, self._uses, strict=True):
+            drawn[pool] += [anchor] * uses
+        return drawn
+
+    def improve(self, slack: int) -> None:
+        """Keep the best draw found with uses this far from even."""
+        spare = -(-self._pool_counts * slack // (100 * self._pool_sizes))
+        fewest = np.maximum(self._pool_counts // self._pool_sizes - spare, self._required)
+        most = -(-self._pool_counts // self._pool_sizes) + spare
+        uses = self._uses.copy()
+        for emphasis in _EMPHASES:
+            weights = self._weights * np.where(self._promised, emphasis, 1)
+            for gaps in self._walk(uses, fewest, most, weights):
+                if (score := self._score(gaps)) < self.score:
+                    self.score, self._uses = score, uses.copy()
+            if not self.score.excess:
+                break
+
+    def _walk(
+        self, uses: Integers, fewest: Integers, most: Integers, weights: Integers
+    ) -> Iterator[Integers]:
+        """Make the best allowed swap in `uses`, even a bad one, until that stops helping; yield the gaps."""
+        free = fewest < most
+        swaps = (self._pools[:, None] == self._pools) & free[:, None] & free
+        np.fill_diagonal(swaps, False)
+        leaving, entering = np.nonzero(swaps)
+        weighted = self._pulls * weights
+        products = weighted @ self._pulls.T
+        squares = products.diagonal()
+        # A swap changes the weighted sum of squared gaps by its own square and twice its slope.
+        own_squares = squares[leaving] + squares[entering] - 2 * products[leaving, entering]
+        gaps = uses @ self._pulls
+        left_at, entered_at = np.full((2, len(uses)), -_TABU_STEPS, np.int64)
+        cost = lowest = step = lowest_step = 0
+        while len(leaving) and step - lowest_step < _PATIENCE:
+            step += 1
+            slopes = 2 * (weighted @ gaps)
+            leave = np.where((uses > fewest) & (step - entered_at > _TABU_STEPS), -slopes, _FORBIDDEN)
+            enter = np.where((uses < most) & (step - left_at > 2 * _TABU_STEPS), slopes, _FORBIDDEN)
+            changes = own_squares + leave[leaving] + enter[entering]
+            best = changes.argmin()
+            if changes[best] > _FORBIDDEN // 2:
+                continue
+            old, new = leaving[best], entering[best]
+            uses[old] -= 1
+            uses[new] += 1
+            left_at[old] = entered_at[new] = step
+            gaps = gaps + self._pulls[new] - self._pulls[old]
+            cost += int(changes[best])
+            if cost < lowest:
+                lowest, lowest_step = cost, step
+            yield gaps
+
+    def _score(self, gaps: Integers) -> _Score:
+        excess = np.maximum(np.abs(gaps) - self._tolerances, 0) * self._promised
+        return _Score(int(excess**2 @ self._weights), int(gaps**2 @ self._weights))
+
+
+def _required(quota: Quota) -> tuple[str, ...]:
+    """Borrowed anchors do not crowd out a mechanic's own."""
+    return quota.pool.own if quota.pool.borrowed and quota.count >= MIN_ANCHORS else ()
+
+
+def _candidates(quota: Quota, rng: random.Random) -> list[str]:
+    """The pool in the order in which its anchors get their first, random, uses."""
+    anchors = list(quota.pool.anchors)
+    rng.shuffle(anchors)
+    anchors.sort(key=lambda anchor: anchor not in _required(quota))
+    return anchors[: quota.count * _CANDIDATES_PER_SLOT]
