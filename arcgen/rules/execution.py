@@ -1,0 +1,109 @@
+"""A program loaded in the sandbox: calls under a budget, and failures told in the program's own lines."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+from pydantic_monty import MontyError, MontyRuntimeError, MontySyntaxError
+
+from arcgen.rules.rule import RuleError
+from arcgen.rules.sandbox import MEMORY_MB, Session, in_session
+from arcgen.rules.syntax import hidden, located
+from arcgen.rules.translation import Translation, prelude
+from arcgen.tasks import Grid, Shape
+
+Result = TypeVar("Result")
+
+_STEPS_LEFT = hidden("steps_left")
+# The interpreter numbers what it is fed: first the prelude, then the program.
+_PROGRAM_FILE = "<python-input-1>"
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Steps decide. Seconds only end work that steps cannot see, such as `sum(range(10**12))`."""
+
+    steps: int
+    seconds: float = 10
+
+
+@dataclass(frozen=True)
+class Executable:
+    code: str
+    translation: Translation
+
+    def run(self, budget: Budget, work: Callable[["Calls"], Result]) -> Result:
+        """Do the work on the program as it is just after loading. Raises RuleError."""
+        return in_session(_loaded(self, budget), budget.seconds, lambda s: work(Calls(self, s, budget)))
+
+
+class Calls:
+    """Calls into one copy of a program. Each has the whole budget."""
+
+    def __init__(self, program: Executable, session: Session, budget: Budget) -> None:
+        self._program = program
+        self._session = session
+        self._budget = budget
+        self.most_steps = 0
+
+    def load(self) -> bytes:
+        self._guarded("loading", self._program.translation.text, {})
+        self.evaluate("loading", "None", renew=False)
+        return self._session.snapshot()
+
+    def transform(self, grid: Grid) -> object:
+        call = f"transform({hidden('decode')}({hidden('grid')}))"
+        return self.evaluate("transform", call, {hidden("grid"): json.dumps(grid)})
+
+    def make_input(self, seed: int, shape: Shape, output_shape: Shape) -> object:
+        sizes = ", ".join(map(str, (*shape, *output_shape)))
+        return self.evaluate("make_input", f"make_input({hidden('seeded')}({seed}), {sizes})")
+
+    def evaluate(
+        self, doing: str, text: str, inputs: dict[str, Any] | None = None, *, renew: bool = True
+    ) -> Any:
+        value, steps_left = self._guarded(doing, f"({text}, {_STEPS_LEFT})", inputs or {}, renew=renew)
+        if steps_left < 0:
+            raise RuleError(self._out_of_steps(doing))
+        self.most_steps = max(self.most_steps, self._budget.steps - steps_left)
+        return value
+
+    def _guarded(self, doing: str, text: str, inputs: dict[str, Any], *, renew: bool = True) -> Any:
+        try:
+            return self._session.run(text, inputs | ({_STEPS_LEFT: self._budget.steps} if renew else {}))
+        except (MontyRuntimeError, MontySyntaxError) as error:
+            lines = [frame.line for frame in error.traceback() if frame.filename == _PROGRAM_FILE]
+            line = self._program.translation.source_line(lines[-1]) if lines else None
+            raise RuleError(located(self._problem(doing, error), self._program.code, line)) from None
+        except (ValueError, TypeError, OverflowError, RecursionError):
+            raise RuleError(f"{doing} gave a value that cannot leave the sandbox") from None
+
+    def _problem(self, doing: str, error: MontyError) -> str:
+        # The interpreter's own words for these hold byte counts and times, which differ from run to run.
+        match error.exception():
+            case TimeoutError() if "out of steps" in str(error):
+                return self._out_of_steps(doing)
+            case TimeoutError():
+                return f"{doing} ran for too long"
+            case MemoryError():
+                return f"{doing} needs more than {MEMORY_MB} MB of memory"
+        return f"{doing} failed with {error}"
+
+    def _out_of_steps(self, doing: str) -> str:
+        return f"{doing} did not finish in {self._budget.steps:,} steps (loop rounds and calls)"
+
+
+@cache
+def _toolkit_loaded() -> bytes:
+    def load(session: Session) -> bytes:
+        session.run(prelude())
+        return session.snapshot()
+
+    return in_session(None, 60, load)
+
+
+@lru_cache(maxsize=512)
+def _loaded(program: Executable, budget: Budget) -> bytes:
+    return in_session(_toolkit_loaded(), budget.seconds, lambda s: Calls(program, s, budget).load())

@@ -1,0 +1,80 @@
+"""What runs around a program inside the sandbox, which loads this very file.
+
+There, each of these names gets a prefix that programs may not use (see `syntax.hidden`).
+"""
+
+import json
+import random
+from typing import Any
+
+steps_left = 10**6
+
+
+def step() -> None:
+    """Once the budget is spent every step raises, so catching the error gains nothing."""
+    global steps_left
+    steps_left -= 1
+    if steps_left < 0:
+        raise TimeoutError("out of steps")
+
+
+def counted(items: Any) -> Any:
+    """Pay for a whole comprehension at once, which is faster than a step an item."""
+    global steps_left
+    if not isinstance(items, (list, tuple, range)):
+        items = list(items)
+    steps_left -= len(items) + 1
+    if steps_left < 0:
+        raise TimeoutError("out of steps")
+    return items
+
+
+def first_found(items: Any, look: Any) -> Any:
+    """The first list that `look` does not leave empty."""
+    for item in items:
+        step()
+        found = look(item)
+        if found:
+            return found
+    return []
+
+
+def attribute_or_method(owner: Any, read: Any, call: Any) -> Any:
+    try:
+        return read(owner)
+    except AttributeError:
+        return lambda *args, **options: call(owner, *args, **options)
+
+
+def iterator(items: Any) -> Any:
+    return iter(items)
+
+
+def ignore(*args: Any, **options: Any) -> None:
+    pass
+
+
+def seeded(seed: int) -> random.Random:
+    """The `rng` of one draw. A program that uses the module instead varies with the draw too."""
+    random.seed(seed + 1)
+    return random.Random(seed)
+
+
+def decode(text: str) -> Any:
+    """A grid enters faster as text than as lists."""
+    return json.loads(text)
+
+
+def random_state() -> Any:
+    return random.getstate()
+
+
+def describe(read: Any) -> str:
+    """A variable's value as text, to see whether it changes."""
+    try:
+        return repr(read())
+    except NameError:
+        return ""
+
+
+lines_reached: set[int] = set()
