@@ -1,0 +1,163 @@
+"""Sentence vectors from the endpoint or from a local model. Each sentence is embedded once."""
+
+import base64
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcgen.endpoint.client import Endpoint
+from arcgen.endpoint.faults import Fault, GaveUp, Kind, server_fault
+from arcgen.endpoint.usage import EMBEDDINGS, read_usage
+from arcgen.errors import Stopped
+from arcgen.storage import data_dir
+from arcgen.terminal import notice
+
+if TYPE_CHECKING:
+    from fastembed import TextEmbedding
+
+Vectors = NDArray[np.float32]
+
+DEFAULT_MODEL = "text-embedding-3-small"
+LOCAL = "local"
+LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+# The API allows 2,048 inputs, 8,192 tokens each and 300,000 in all. A token is at least one byte.
+MAX_INPUTS = 2048
+MAX_INPUT_BYTES = 8000
+MAX_REQUEST_BYTES = 300_000
+
+_CHECK_SENTENCE = "Colour the largest shape red."
+# A router may refuse a chat-only key its embeddings, so a key that is good for chat is among these.
+_NOT_SERVED = (Kind.NO_API, Kind.MODEL, Kind.REJECTED, Kind.KEY, Kind.FAILED, Kind.GARBLED)
+
+
+class Embedder:
+    """Making one checks that embeddings work. Safe to call from any thread."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
+        self._vectors: dict[str, Vectors] = {}
+        self._wanted: dict[str, None] = {}
+        self._wanting = threading.Lock()
+        self._fetching = threading.Lock()
+        named = endpoint.options.embed_model
+        # Vectors and thresholds of different models cannot be compared, so a run keeps its first.
+        earlier = [entry["model"] for entry in endpoint.recorded("embedder")]
+        self.model: str = earlier[0] if earlier else LOCAL_MODEL if named == LOCAL else named or DEFAULT_MODEL
+        for entry in endpoint.recorded("vectors"):
+            if entry["model"] == self.model:
+                self._keep(entry["texts"], _decode(entry["vectors"], len(entry["texts"])))
+        self._check(may_fall_back=not named and not earlier)
+        if not earlier:
+            endpoint.record("embedder", model=self.model)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text."""
+        inputs = list(map(_as_input, texts))
+        if missing := [text for text in inputs if text not in self._vectors]:
+            self._fetch(missing)
+        return np.array([self._vectors[text] for text in inputs], dtype=np.float32)
+
+    def _check(self, *, may_fall_back: bool) -> None:
+        if self.model == LOCAL_MODEL:
+            self._endpoint.check()
+        try:
+            self.embed([_CHECK_SENTENCE])
+        except GaveUp as stop:
+            if not may_fall_back or stop.fault.kind not in _NOT_SERVED:
+                raise
+            # A wrong URL or key looks the same from here, and must not start a download.
+            self._endpoint.check()
+            notice(f"The endpoint serves no embeddings ({stop.fault.detail}); using the local {LOCAL_MODEL}.")
+            self.model = LOCAL_MODEL
+            self.embed([_CHECK_SENTENCE])
+
+    def _fetch(self, texts: list[str]) -> None:
+        with self._wanting:
+            self._wanted |= dict.fromkeys(texts)
+        # Whoever's turn it is fetches for all who wait, so many workers make few requests.
+        with self._fetching:
+            if all(text in self._vectors for text in texts):
+                return
+            with self._wanting:
+                wanted, self._wanted = self._wanted | dict.fromkeys(texts), {}
+            missing = [text for text in wanted if text not in self._vectors]
+            if self.model == LOCAL_MODEL:
+                self._keep(missing, _unit_rows(list(_local_model().embed(missing))))
+                return
+            for batch in _batches(missing):
+                self._endpoint.embeddings(self.model, batch, partial(self._read, batch))
+
+    def _read(self, texts: list[str], answer: dict[str, Any]) -> None:
+        if answer.get("error"):
+            raise server_fault(200, answer["error"])
+        try:
+            rows = sorted(answer["data"], key=lambda row: row.get("index", 0))
+            vectors = _unit_rows([row["embedding"] for row in rows])
+        except (KeyError, TypeError, ValueError, AttributeError):
+            raise Fault(Kind.GARBLED, "the answer holds no usable vectors") from None
+        if len(vectors) != len(texts):
+            raise Fault(Kind.GARBLED, f"{len(vectors)} vectors came for {len(texts)} sentences")
+        if self._vectors and vectors.shape[1] != len(next(iter(self._vectors.values()))):
+            raise Stopped(
+                f"{self.model} now gives vectors of another length; use the server this run began with"
+            )
+        encoded = base64.b64encode(vectors.astype("<f4").tobytes()).decode()
+        usage = read_usage(answer, sum(map(len, texts)), 0)
+        self._endpoint.record(
+            "vectors", job=EMBEDDINGS, model=self.model, texts=texts, vectors=encoded, usage=usage
+        )
+        self._keep(texts, vectors)
+
+    def _keep(self, texts: list[str], vectors: Vectors) -> None:
+        self._vectors.update(zip(texts, vectors, strict=True))
+
+
+def _as_input(text: str) -> str:
+    """The API takes neither an empty text nor a very long one."""
+    return text.encode(errors="replace")[:MAX_INPUT_BYTES].decode(errors="ignore").strip() or "."
+
+
+def _batches(texts: list[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        if len(batch) == MAX_INPUTS or size + len(text.encode()) > MAX_REQUEST_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += len(text.encode())
+    yield batch
+
+
+def _unit_rows(rows: Sequence[Any]) -> Vectors:
+    vectors = np.array(rows, dtype=np.float32)
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    if vectors.ndim != 2 or not np.all(np.isfinite(lengths) & (lengths > 0)):
+        raise ValueError("not one vector a sentence")
+    unit: Vectors = vectors / lengths
+    return unit
+
+
+def _decode(text: str, count: int) -> Vectors:
+    return np.frombuffer(base64.b64decode(text), dtype="<f4").reshape(count, -1)
+
+
+@cache
+def _local_model() -> "TextEmbedding":
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    source = ModelSource(hf=LOCAL_MODEL)
+    TextEmbedding.add_custom_model(LOCAL_MODEL, PoolingType.MEAN, normalization=True, sources=source, dim=384)
+    try:
+        return TextEmbedding(LOCAL_MODEL, cache_dir=str(data_dir() / "models"))
+    except Exception as error:
+        raise Stopped(
+            f"cannot load {LOCAL_MODEL} from Hugging Face ({error}). "
+            "Check the network, or set ARCGEN_EMBED_MODEL to a model that the endpoint serves."
+        ) from error
