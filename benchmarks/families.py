@@ -21,7 +21,7 @@ from arcgen.slots import Slot, slot_from_anchor
 from arcgen.tasks import Task, shape
 from arcgen.taxonomy import MECHANICS
 from arcgen.terminal import result, show_table
-from arcgen.views.pictures import contact_sheets
+from arcgen.views.pictures import contact_sheet
 
 _PICTURES_PER_FAMILY = 3
 
@@ -70,7 +70,7 @@ def _look_row(name: str, tasks: Sequence[Task]) -> list[object]:
 
 def _save_sheets(tasks: dict[str, Task], stem: Path) -> None:
     stem.parent.mkdir(parents=True, exist_ok=True)
-    for number, sheet in enumerate(contact_sheets(tasks), 1):
+    for number, sheet in enumerate(contact_sheet(tasks), 1):
         sheet.save(f"{stem}_{number}.png")
         result(f"{stem}_{number}.png")
 

@@ -6,9 +6,12 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
+from arcgen.endpoint.usage import Usage
 from arcgen.rules.rule import Rule
 from arcgen.slots import Slot
 from arcgen.tasks import Task
+
+NO_FAMILY_FITS = "no_family_fits"
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Author(ABC):
     window: int
     # Whether candidates are judged in the order in which they were started, which makes a run repeatable.
     in_order = False
+    usage: Usage | None = None
 
     @abstractmethod
     def start(self, attempts: Sequence[Attempt]) -> list[Future[Candidate]]:
@@ -70,7 +74,7 @@ class Author(ABC):
     def report(self) -> dict[str, Any]:
         """The author's entries for the run's report."""
 
-    def priority(self, slot: Slot) -> tuple[float, ...]:
+    def priority(self, slot: Slot) -> tuple[float | str, ...]:
         """Slots are started from the lowest value up."""
         return ()
 

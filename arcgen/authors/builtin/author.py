@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any
 
-from arcgen.authors.author import Attempt, Author, Candidate, Failure
+from arcgen.authors.author import NO_FAMILY_FITS, Attempt, Author, Candidate, Failure
 from arcgen.authors.builtin.catalog import all_families, rule_key
-from arcgen.authors.builtin.compose import NO_FAMILY_FITS, Order, compose
+from arcgen.authors.builtin.compose import Order, compose
 from arcgen.authors.builtin.family import Family
 from arcgen.authors.builtin.likeness import look
 from arcgen.authors.builtin.recipe import RecipeRule

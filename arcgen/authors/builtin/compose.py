@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
+from arcgen.authors.author import NO_FAMILY_FITS
 from arcgen.authors.builtin.catalog import all_families, named_colors, variants
 from arcgen.authors.builtin.family import Family
 from arcgen.authors.builtin.likeness import Look, unlikeness
@@ -16,8 +17,6 @@ from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Draw
 from arcgen.slots import Slot
 from arcgen.tasks import Pair, Shape, shape, shape_relation
-
-NO_FAMILY_FITS = "no_family_fits"
 
 # Above this density a slot asks for a coloured background or a grid-filling pattern.
 _DENSE = 0.72

@@ -1,0 +1,26 @@
+"""The demo: 32 tasks, two of each mechanic, with pictures. It uses the built-in author, so it costs nothing."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+
+import generate_tasks_stratified
+import visualize_tasks
+from arcgen.terminal import command, result
+
+GENERATE = ["--author", "builtin", "--mechanics", "all", "--per-mechanic", "2"]
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> int:
+    argparse.ArgumentParser(description=__doc__).parse_args(argv)
+    with redirect_stdout(io.StringIO()) as report:
+        status = generate_tasks_stratified.main(GENERATE)
+    result(report.getvalue().rstrip())
+    return status or visualize_tasks.main(report.getvalue().splitlines()[-1:])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
