@@ -1,0 +1,1 @@
+"""A motif is repeated or a periodic pattern is extended."""
