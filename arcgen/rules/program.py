@@ -1,10 +1,12 @@
 """A rule that a model wrote as a program. It runs only in the sandbox."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from arcgen.rules.counting import note_lines
-from arcgen.rules.edits import Edit, edits_at
+from arcgen.rules.edits import edits_at
 from arcgen.rules.execution import Budget, Calls, Executable
 from arcgen.rules.replay import check_purity
 from arcgen.rules.rule import Draw, Rule, RuleError
@@ -19,10 +21,10 @@ DRAW_BUDGET = Budget(steps=8_000_000, seconds=30)
 MAX_RIVALS = 120
 MAX_SENTENCE = 1000
 
-# What a rival may spend, given the most that its rule spends on one grid of the task.
-_RIVAL_STEPS_FACTOR = 4
-_RIVAL_STEPS_EXTRA = 10_000
-_RIVAL_SECONDS = 2
+# What a rival or a hurried rule may spend, given the most that the rule spends on a grid of its task.
+_HURRIED_STEPS_FACTOR = 4
+_HURRIED_STEPS_EXTRA = 10_000
+_HURRIED_SECONDS = 2
 
 _CONTRACT = {
     "RULE": 'RULE = "..."',
@@ -57,23 +59,36 @@ class ProgramRule(Rule):
         super().check_replay(task)
 
     def rivals(self, task: Task) -> Sequence[Rule]:
-        traces = [_trace(self._code, pair.input) for pair in task.pairs]
-        edits = edits_at(self._code, parse(self._code), set().union(*(lines for lines, _ in traces)))
-        steps = max(steps for _, steps in traces)
-        budget = Budget(_RIVAL_STEPS_FACTOR * steps + _RIVAL_STEPS_EXTRA, _RIVAL_SECONDS)
-        return [_Rival(self._code, edit, budget) for edit in edits[:MAX_RIVALS]]
+        lines = set().union(*(_trace(self._code, pair.input).lines for pair in task.pairs))
+        budget = self._hurried_budget(task)
+        return [
+            _Variant(edit.apply(self._code), edit.describe(self._code), budget)
+            for edit in edits_at(self._code, parse(self._code), lines)[:MAX_RIVALS]
+        ]
+
+    def hurried(self, task: Task) -> Rule:
+        return _Variant(self._code, self.sentence, self._hurried_budget(task))
+
+    def _hurried_budget(self, task: Task) -> Budget:
+        steps = max(_trace(self._code, pair.input).steps for pair in task.pairs)
+        return Budget(_HURRIED_STEPS_FACTOR * steps + _HURRIED_STEPS_EXTRA, _HURRIED_SECONDS)
 
     def _program(self) -> Executable:
         return _executable(self._code)
 
 
-class _Rival(ProgramRule):
-    """Its sentence names the edit. It is loaded on its first call, and one that cannot load never answers."""
+class _Variant(ProgramRule):
+    """A program on a small budget. It is loaded on its first call, and one that cannot load never answers."""
 
-    def __init__(self, code: str, edit: Edit, budget: Budget) -> None:
-        self._code = edit.apply(code)
+    def __init__(self, code: str, sentence: str, budget: Budget) -> None:
+        self._code = code
         self._budget = budget
-        self.sentence = edit.describe(code)
+        self.sentence = sentence
+
+
+class _Trace(NamedTuple):
+    lines: frozenset[int]
+    steps: int
 
 
 @lru_cache(maxsize=512)
@@ -88,12 +103,14 @@ def _tracing(code: str) -> Executable:
     return Executable(code, translate(tree))
 
 
-def _trace(code: str, grid: Grid) -> tuple[set[int], int]:
-    """The lines that `transform` reaches on this grid, and the steps that it takes."""
+@lru_cache(maxsize=1024)
+def _trace(code: str, grid: Grid) -> _Trace:
+    """What `transform` does on this grid, up to its end or its failure."""
 
-    def watch(calls: Calls) -> tuple[set[int], int]:
-        calls.transform(grid)
-        return calls.evaluate("transform", hidden("lines_reached")), calls.most_steps
+    def watch(calls: Calls) -> _Trace:
+        with suppress(RuleError):
+            calls.transform(grid)
+        return _Trace(frozenset(calls.evaluate("transform", hidden("lines_reached"))), calls.most_steps)
 
     return _tracing(code).run(TRANSFORM_BUDGET, watch)
 

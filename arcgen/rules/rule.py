@@ -47,6 +47,10 @@ class Rule(ABC):
     def rivals(self, task: Task) -> Sequence["Rule"]:
         """Nearby rules, one edit each, that a solver of this task might hold instead."""
 
+    def hurried(self, task: Task) -> "Rule":
+        """This rule, giving up on a grid that takes far more work than those of its own task."""
+        return self
+
     def answer(self, grid: Grid) -> Grid | None:
         try:
             return self.transform(grid)

@@ -1,0 +1,72 @@
+"""Whether a rule solves another rule's task, once the colours are matched."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+
+from arcgen.checks.roles import AS_IS, Matching, Roles, color_roles, matchings
+from arcgen.rules.rule import Rule
+from arcgen.tasks import Grid, Pair, Task, area, shape
+
+# With fewer cells than this in its different answers, some recolouring can fit a task by chance.
+_TELLING_CELLS = 16
+
+
+class Puzzle:
+    """The pairs that a rule must reproduce to count as solving a task."""
+
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        # A wrong rule nearly always fails its first pair, so that is a small one in which something happens.
+        self.pairs = sorted(pairs, key=lambda pair: (pair.input == pair.output, area(pair.input)))
+        answers = {pair.output for pair in pairs if pair.output != pair.input}
+        self.telling = len(answers) > 1 and sum(map(area, answers)) >= _TELLING_CELLS
+        self.trivial = not answers or len({pair.output for pair in pairs}) == 1 < len(pairs)
+
+    @cached_property
+    def roles(self) -> Roles:
+        return color_roles(self.pairs)
+
+    @cached_property
+    def input_colors(self) -> frozenset[int]:
+        return frozenset(chain.from_iterable(row for pair in self.pairs for row in pair.input))
+
+
+class Solver:
+    """A rule, with the roles that colours have in its own task."""
+
+    def __init__(self, rule: Rule, task: Task, own: Puzzle) -> None:
+        self._rule = rule
+        self._task = task
+        self._own = own
+
+    @cached_property
+    def _hurried(self) -> Rule:
+        return self._rule.hurried(self._task)
+
+    def solves_as_is(self, puzzle: Puzzle) -> bool:
+        return not puzzle.trivial and self._hurried.fits(puzzle.pairs[:1]) and self._rule.fits(puzzle.pairs)
+
+    def solves(self, puzzle: Puzzle, tries: int) -> bool:
+        """Try the colours as they are, and in the `tries` likeliest matchings."""
+        if puzzle.trivial:
+            return False
+        candidates = (AS_IS, *matchings(puzzle.roles, self._own.roles, tries))
+        different = {tuple(matching[c] for c in puzzle.input_colors): matching for matching in candidates}
+        return any(self._fits(puzzle, matching) for matching in different.values())
+
+    def _fits(self, puzzle: Puzzle, matching: Matching) -> bool:
+        # Colours that only outputs have need no guess: the rule's answers show what stands for them.
+        links = {(color, matching[color]) for color in puzzle.input_colors}
+        for index, pair in enumerate(puzzle.pairs):
+            answer = (self._rule if index else self._hurried).answer(_recolored(pair.input, matching))
+            if answer is None or shape(answer) != shape(pair.output):
+                return False
+            links.update(zip(chain.from_iterable(pair.output), chain.from_iterable(answer), strict=True))
+            if not len(links) == len(dict(links)) == len({ours for _, ours in links}):
+                return False
+        return True
+
+
+def _recolored(grid: Grid, matching: Matching) -> Grid:
+    table = bytes(matching).ljust(256)
+    return grid if matching == AS_IS else tuple(tuple(bytes(row).translate(table)) for row in grid)
