@@ -5,6 +5,7 @@ from typing import Any
 
 from arcgen.checks.ambiguity import reject_if_plain, settle
 from arcgen.checks.copies import RICH_BITS, PairIndex, public_pairs, richness
+from arcgen.checks.novelty import RuleIndex, solved_public_task
 from arcgen.checks.shortcuts import SHORTCUT_COUNT, fitting_shortcuts
 from arcgen.checks.structure import REPEATED_ANSWER, places, structure_flaws
 from arcgen.rules.build import Builder
@@ -44,7 +45,9 @@ def gate(rule: Rule, draft: Task, builder: Builder) -> Proof:
     if settled.redraws:
         _replay(rule, task)
     _reject_copy(public_pairs(), task, "public_copy")
-    gates = ["structure", "replay", "ambiguity", "copied_grids"]
+    if solved := solved_public_task(rule, task):
+        raise Rejection("public_rule", other=solved)
+    gates = ["structure", "replay", "ambiguity", "public_rule", "copied_grids"]
     return Proof(
         task, rule, {"gates": gates, "rivals_tried": settled.rivals_tried, "redraws": settled.redraws}
     )
@@ -72,12 +75,16 @@ class Accepted:
 
     def __init__(self) -> None:
         self._pairs = PairIndex()
+        self._rules = RuleIndex()
 
     def check(self, task: Task, rule: Rule | None) -> None:
         _reject_copy(self._pairs, task, "copied_pair")
+        if other := self._rules.same_rule(task, rule):
+            raise Rejection("same_rule", other=other)
 
     def add(self, task_id: str, task: Task, rule: Rule | None) -> None:
         self._pairs.add(task_id, task.answered_pairs)
+        self._rules.add(task_id, task, rule)
 
 
 def _replay(rule: Rule, task: Task) -> None:

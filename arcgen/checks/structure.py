@@ -33,10 +33,6 @@ def structure_flaws(task: Task) -> list[Flaw]:
     ]
 
 
-def is_blank(grid: Grid) -> bool:
-    return not any(map(any, grid))
-
-
 def _repeated_inputs(task: Task) -> Iterator[Flaw]:
     first: dict[Grid, tuple[str, Pair]] = {}
     for place, pair in places(task):
@@ -82,7 +78,7 @@ def _colors_from_nowhere(task: Task) -> Iterator[Flaw]:
 def _blank_grids(task: Task) -> Iterator[Flaw]:
     for place, pair in places(task):
         for side, grid in ("input", pair.input), ("output", pair.output):
-            if grid and is_blank(grid):
+            if grid and not any(map(any, grid)):
                 is_answer = side == "output" and place.startswith("test")
                 yield Flaw("blank_test_output" if is_answer else "blank_grid", f"{place}.{side} is all black")
 

@@ -1,8 +1,8 @@
 """Building a task: drawing pairs from a rule until together they fill a slot."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
 from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
@@ -15,11 +15,12 @@ from arcgen.rules.rule import Rule
 from arcgen.slots import Slot
 from arcgen.tasks import COLOR_NAMES, Pair, Task, colors, pair_colors
 
-# Draws per pair: to cure a flaw, and to come closer to the slot once there is none.
+# Draws per pair: to cure a flaw, to come closer to the slot, and to find one that leaves a colour out.
 _CURING_DRAWS_BLIND = 25
 _CURING_DRAWS_STEERED = 5
 _POLISHING_DRAWS_BLIND = 4
 _POLISHING_DRAWS_STEERED = 1
+_THINNING_DRAWS = 12
 _NEAR_DENSITY = 0.03
 # A miss this large is another kind of picture, such as a black background for a coloured one.
 _WRONG_DENSITY = 0.3
@@ -43,9 +44,8 @@ class Builder:
         self._slot = slot
         self._shapes = slot.pair_shapes
         self._rng = Random(seed)
-        self._source = PairSource(rule, slot.palette, slot.density, self._rng)
+        self._source = PairSource(rule, slot.palette, slot.density)
         self._recolorer = Recolorer(rule)
-        self._has_many_answers = cache(self._source.has_many_answers)
         # A rule that states its colours takes the others as offered. Any other draws them blindly.
         self._steered = rule.fixed_colors is not None
         self._in_every_draw = frozenset(slot.palette)
@@ -53,8 +53,8 @@ class Builder:
     def build(self) -> Task:
         """A task with the slot's pair counts, shapes and palette, and no flaw. Raises Rejection."""
         task = self._cured(self._first_draft())
-        if not self._steered:
-            task = self._with_test_only_colors(task)
+        if not self._steered and 0 < self._slot.test_new_colors < len(self._slot.palette):
+            task = self._with_test_only_colors(self._thinned(task))
         task = self._polished(task)
         if self._density_miss(task) > _WRONG_DENSITY:
             problem = (
@@ -106,13 +106,31 @@ class Builder:
     def _polished(self, task: Task) -> Task:
         best = _Misses(0, self._color_miss(task), self._density_miss(task))
         for position in self._rounds(_POLISHING_DRAWS_STEERED if self._steered else _POLISHING_DRAWS_BLIND):
-            # Withholding has already given a steered rule all the test-only colours that it can have.
-            if not any(best) or (self._steered and len(task.test_new_colors) <= self._slot.test_new_colors):
+            # More draws would not give more test-only colours, but they can give fewer.
+            if not best.density and len(task.test_new_colors) <= self._slot.test_new_colors:
                 break
             if fresh := self._with_fresh_pair(task, position, withhold=True):
                 misses = _Misses(len(self._flaws(fresh)), self._color_miss(fresh), self._density_miss(fresh))
                 if misses < best:
                     task, best = fresh, misses
+        return task
+
+    def _thinned(self, task: Task) -> Task:
+        """Redraw examples that use too much of the palette to leave any of it to the tests."""
+        for position in range(len(task.train)):
+            for _ in range(_THINNING_DRAWS):
+                left_out = len(self._lacking([task.train[position]]))
+                if left_out >= self._slot.test_new_colors:
+                    break
+                fresh = self._with_fresh_pair(task, position, withhold=False)
+                if (
+                    fresh
+                    and len(self._lacking([fresh.train[position]])) > left_out
+                    and not self._flaws(fresh)
+                ):
+                    task = fresh
+            if not self._lacking([task.train[position]]):
+                break
         return task
 
     def _with_test_only_colors(self, task: Task) -> Task:
@@ -145,7 +163,7 @@ class Builder:
         return None
 
     def _draw(self, position: int, offered: Sequence[int], effort: float = 1) -> Pair:
-        pair = self._source.draw(self._shapes[position], offered, effort)
+        pair = self._source.draw(self._rng, self._shapes[position], offered, effort)
         self._in_every_draw &= pair_colors([pair])
         return pair
 
@@ -154,8 +172,8 @@ class Builder:
 
     def _varying_colors(self) -> frozenset[int]:
         """Colours that come and go between draws. Recolouring any other could make the sentence untrue."""
-        sentence = self._rule.sentence.lower()
-        unnamed = frozenset(color for color in self._slot.palette if COLOR_NAMES[color] not in sentence)
+        words = re.findall("[a-z]+", self._rule.sentence.lower())
+        unnamed = frozenset(color for color in self._slot.palette if COLOR_NAMES[color] not in words)
         return unnamed - self._in_every_draw
 
     def _offer(self, *first: Iterable[int], withheld: Sequence[int] = ()) -> list[int]:
@@ -168,7 +186,7 @@ class Builder:
 
     def _flaws(self, task: Task) -> list[Flaw]:
         flaws = structure_flaws(task)
-        if any(flaw.kind == REPEATED_ANSWER for flaw in flaws) and not self._repeat_gives_away(task):
+        if any(flaw.kind == REPEATED_ANSWER for flaw in flaws) and not self._source.gives_answer_away(task):
             flaws = [flaw for flaw in flaws if flaw.kind != REPEATED_ANSWER]
         for color in sorted(self._lacking(task.pairs)):
             flaws.append(Flaw("wrong_palette", f"colour {color} of the palette is in no grid"))
@@ -176,11 +194,6 @@ class Builder:
             detail = f"colour {color} has its own meaning, but is in a test input and in no training pair"
             flaws.append(Flaw("unexplained_colour", detail))
         return flaws
-
-    def _repeat_gives_away(self, task: Task) -> bool:
-        shown = {pair.output for pair in task.train}
-        tests = zip(task.test, self._shapes[len(task.train) :], strict=True)
-        return any(pair.output in shown and self._has_many_answers(shapes) for pair, shapes in tests)
 
     def _color_miss(self, task: Task) -> int:
         return abs(len(task.test_new_colors) - self._slot.test_new_colors)

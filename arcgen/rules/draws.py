@@ -2,12 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice
 from random import Random
 
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Draw, Rule, RuleError
-from arcgen.tasks import Grid, Pair, Shape, area, colors, shape, shape_relation
+from arcgen.tasks import Grid, Pair, Shape, Task, area, colors, shape, shape_relation
 
 # A paid rule is worth many tries. A free one is quickly replaced by another.
 _TRIES_EXACT = 300
@@ -17,52 +20,63 @@ _CRASH_SHARE = 0.1
 _CHOICES_OF_OUTPUT_SHAPE = 4
 # With more answers than this, a test answer that repeats a training output is a giveaway.
 FEW_ANSWERS = 10
-_DRAWS_TO_COUNT_ANSWERS = 24
+# So many draws in a row with no new answer end the count.
+_STALE_DRAWS = 15
 
 
 class PairSource:
-    def __init__(self, rule: Rule, palette: Sequence[int], density: float | None, rng: Random) -> None:
+    def __init__(self, rule: Rule, palette: Iterable[int], density: float | None) -> None:
         self._rule = rule
         self._palette = frozenset(palette)
         self._density = density
-        self._rng = rng
+        self._has_many_answers = cache(self._count_answers)
 
-    def draw(self, shapes: tuple[Shape, Shape], offered: Sequence[int], effort: float = 1) -> Pair:
+    def draw(self, rng: Random, shapes: tuple[Shape, Shape], offered: Sequence[int], effort: float) -> Pair:
         """A pair of these shapes that shows the rule. Raises Rejection with the commonest trouble."""
+        near = []
+        for pair in islice(self._pairs(rng, shapes, offered, effort), _CHOICES_OF_OUTPUT_SHAPE):
+            if shape(pair.output) == shapes[1]:
+                return pair
+            near.append(pair)
+        return min(near, key=lambda pair: abs(area(pair.output) - math.prod(shapes[1])))
+
+    def gives_answer_away(self, task: Task) -> bool:
+        """Whether a test repeats a training output though the rule has many answers for grids of its size."""
+        shown = {pair.output for pair in task.train}
+        repeats = (pair for pair in task.test if pair.output in shown)
+        return any(self._has_many_answers((shape(pair.input), shape(pair.output))) for pair in repeats)
+
+    def _count_answers(self, shapes: tuple[Shape, Shape]) -> bool:
+        # The seed is fixed so that an audit comes to the same verdict.
+        rng, palette = Random(0), sorted(self._palette)
+        answers: set[Grid] = set()
+        stale = 0
+        with suppress(Rejection):
+            while stale < _STALE_DRAWS and len(answers) <= FEW_ANSWERS:
+                answer = next(self._pairs(rng, shapes, rng.sample(palette, len(palette)), 1)).output
+                stale = stale + 1 if answer in answers else 0
+                answers.add(answer)
+        return len(answers) > FEW_ANSWERS
+
+    def _pairs(
+        self, rng: Random, shapes: tuple[Shape, Shape], offered: Sequence[int], effort: float
+    ) -> Iterator[Pair]:
+        """Sound pairs until the tries are spent. Raises Rejection if there was none."""
         tries = (_TRIES_EXACT if self._rule.exact_output_shapes else _TRIES_LOOSE) * effort
-        spent = 0.0
+        spent, found = 0.0, False
         troubles: list[Rejection] = []
-        near: list[Pair] = []
-        while spent < tries and len(near) < _CHOICES_OF_OUTPUT_SHAPE:
+        while spent < tries:
             spent += 1
             try:
-                pair = self._try(Draw(self._rng.getrandbits(63), *shapes, tuple(offered), self._density))
+                yield self._try(Draw(rng.getrandbits(63), *shapes, tuple(offered), self._density))
+                found = True
             except RuleError as error:
                 troubles.append(Rejection("program_error", str(error)))
                 spent += tries * _CRASH_SHARE
             except Rejection as trouble:
                 troubles.append(trouble)
-            else:
-                if shape(pair.output) == shapes[1]:
-                    return pair
-                near.append(pair)
-        if not near:
+        if not found:
             raise _commonest(troubles, shapes)
-        return min(near, key=lambda pair: abs(area(pair.output) - math.prod(shapes[1])))
-
-    def has_many_answers(self, shapes: tuple[Shape, Shape]) -> bool:
-        """Whether fresh draws of these shapes give more than FEW_ANSWERS different outputs."""
-        answers: set[Grid] = set()
-        offered = sorted(self._palette)
-        for _ in range(_DRAWS_TO_COUNT_ANSWERS):
-            self._rng.shuffle(offered)
-            try:
-                answers.add(self.draw(shapes, offered).output)
-            except Rejection:
-                return False
-            if len(answers) > FEW_ANSWERS:
-                return True
-        return False
 
     def _try(self, draw: Draw) -> Pair:
         grid = self._rule.make_input(draw)
