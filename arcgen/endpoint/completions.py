@@ -9,7 +9,7 @@ from arcgen.endpoint.faults import Fault, Kind
 from arcgen.endpoint.replies import without_thinking
 
 # Prose has about 4.5 characters a token; JSON, code and digits have fewer.
-_MOST_CHARACTERS_PER_TOKEN = 5.5
+_MOST_CHARACTERS_PER_TOKEN = 6
 _SMALLEST_CONTEXT = 256
 # A server that cuts a prompt keeps a few tokens more or fewer than its context, or than half of it.
 _CONTEXT_SLACK = 8
