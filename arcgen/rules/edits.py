@@ -20,15 +20,17 @@ _COMPARISONS: dict[type[ast.cmpop], tuple[type[ast.cmpop], ...]] = {
 }
 _OPERATORS: dict[type[ast.operator], type[ast.operator]] = {ast.Add: ast.Sub, ast.Sub: ast.Add}
 _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any", "flip_h": "flip_v", "flip_v": "flip_h"}
+_SIMPLE_STATEMENTS = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue)
 
 
 class Kind(IntEnum):
     """In the order in which edits are kept when there are too many."""
 
-    BRANCH = 0
-    CHOICE = 1
-    CONSTANT = 2
-    ARITHMETIC = 3
+    UNTAUGHT = 0
+    BRANCH = 1
+    CHOICE = 2
+    CONSTANT = 3
+    ARITHMETIC = 4
 
 
 @dataclass(frozen=True, order=True)
@@ -39,19 +41,23 @@ class Edit:
     end: int
     replacement: str
     line: int
+    # Which of the program's top-level statements holds it.
+    part: int
 
     def apply(self, code: str) -> str:
         source = code.encode()
-        return f"{source[: self.start].decode()}({self.replacement}){source[self.end :].decode()}"
+        text = self.replacement if self.kind is Kind.UNTAUGHT else f"({self.replacement})"
+        return source[: self.start].decode() + text + source[self.end :].decode()
 
     def describe(self, code: str) -> str:
         original = code.encode()[self.start : self.end].decode()
         return f"line {self.line}: `{brief(self.replacement, 60)}` in place of `{brief(original, 60)}`"
 
 
-def edits_at(code: str, tree: ast.Module, lines: set[int]) -> list[Edit]:
-    """Every edit in the statements that start on these lines, and in the constants that they read."""
+def edits_at(code: str, tree: ast.Module, taught: set[int], tested: set[int]) -> list[Edit]:
+    """Every edit on the lines that training or test inputs reach, and in the constants that these read."""
     line_starts = [0, 0, *accumulate(map(len, code.encode().splitlines(keepends=True)))]
+    part_of = {step: index for index, top in enumerate(tree.body) for step in (top, *statements(top))}
     edits = {
         Edit(
             kind,
@@ -59,18 +65,27 @@ def edits_at(code: str, tree: ast.Module, lines: set[int]) -> list[Edit]:
             line_starts[node.end_lineno or 0] + (node.end_col_offset or 0),
             ast.unparse(replacement),
             node.lineno,
+            part_of[statement],
         )
-        for statement in _reached(tree, lines)
-        for part in _own_parts(statement)
-        for kind, node, replacement in _changes(part)
+        for statement in _reached(tree, taught | tested)
+        for kind, node, replacement in _statement_changes(statement, tested - taught)
     }
     return sorted(edits)
+
+
+def _statement_changes(
+    statement: ast.stmt, untaught: set[int]
+) -> Iterator[tuple[Kind, ast.stmt | ast.expr, ast.AST]]:
+    if statement.lineno in untaught and isinstance(statement, _SIMPLE_STATEMENTS):
+        yield Kind.UNTAUGHT, statement, ast.Pass()
+    for part in _own_parts(statement):
+        yield from _changes(part)
 
 
 def _reached(tree: ast.Module, lines: set[int]) -> list[ast.stmt]:
     reached = [statement for statement in statements(tree) if statement.lineno in lines]
     read = {part.id for step in reached for part in _own_parts(step) if isinstance(part, ast.Name)}
-    for statement in needed_statements(tree, read):
+    for statement in needed_statements(tree, read | {"transform"}):
         reached.append(statement)
         if not isinstance(statement, ast.FunctionDef):
             reached.extend(statements(statement))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic_monty import MontyError, MontyRuntimeError, MontySyntaxError
@@ -29,14 +29,23 @@ class Budget:
     seconds: float = 10
 
 
-@dataclass(frozen=True)
+_LOAD_BUDGET = Budget(steps=1_000_000)
+
+
 class Executable:
-    code: str
-    translation: Translation
+    def __init__(self, code: str, translation: Translation) -> None:
+        self.code = code
+        self.translation = translation
+        self._loaded: bytes | None = None
 
     def run(self, budget: Budget, work: Callable[["Calls"], Result]) -> Result:
         """Do the work on the program as it is just after loading. Raises RuleError."""
-        return in_session(_loaded(self, budget), budget.seconds, lambda s: work(Calls(self, s, budget)))
+        if self._loaded is None:
+            self._loaded = self._run(_toolkit_loaded(), _LOAD_BUDGET, Calls.load)
+        return self._run(self._loaded, budget, work)
+
+    def _run(self, snapshot: bytes, budget: Budget, work: Callable[["Calls"], Result]) -> Result:
+        return in_session(snapshot, budget.seconds, lambda session: work(Calls(self, session, budget)))
 
 
 class Calls:
@@ -49,8 +58,7 @@ class Calls:
         self.most_steps = 0
 
     def load(self) -> bytes:
-        self._guarded("loading", self._program.translation.text, {})
-        self.evaluate("loading", "None", renew=False)
+        self._spend("loading", f"{self._program.translation.text}\n(None, {_STEPS_LEFT})", {})
         return self._session.snapshot()
 
     def transform(self, grid: Grid) -> object:
@@ -61,18 +69,20 @@ class Calls:
         sizes = ", ".join(map(str, (*shape, *output_shape)))
         return self.evaluate("make_input", f"make_input({hidden('seeded')}({seed}), {sizes})")
 
-    def evaluate(
-        self, doing: str, text: str, inputs: dict[str, Any] | None = None, *, renew: bool = True
-    ) -> Any:
-        value, steps_left = self._guarded(doing, f"({text}, {_STEPS_LEFT})", inputs or {}, renew=renew)
+    def evaluate(self, doing: str, text: str, inputs: dict[str, Any] | None = None) -> Any:
+        """The value of an expression. `doing` names it in messages."""
+        return self._spend(doing, f"({text}, {_STEPS_LEFT})", inputs or {})
+
+    def _spend(self, doing: str, text: str, inputs: dict[str, Any]) -> Any:
+        value, steps_left = self._guarded(doing, text, inputs | {_STEPS_LEFT: self._budget.steps})
         if steps_left < 0:
             raise RuleError(self._out_of_steps(doing))
         self.most_steps = max(self.most_steps, self._budget.steps - steps_left)
         return value
 
-    def _guarded(self, doing: str, text: str, inputs: dict[str, Any], *, renew: bool = True) -> Any:
+    def _guarded(self, doing: str, text: str, inputs: dict[str, Any]) -> Any:
         try:
-            return self._session.run(text, inputs | ({_STEPS_LEFT: self._budget.steps} if renew else {}))
+            return self._session.run(text, inputs)
         except (MontyRuntimeError, MontySyntaxError) as error:
             lines = [frame.line for frame in error.traceback() if frame.filename == _PROGRAM_FILE]
             line = self._program.translation.source_line(lines[-1]) if lines else None
@@ -102,8 +112,3 @@ def _toolkit_loaded() -> bytes:
         return session.snapshot()
 
     return in_session(None, 60, load)
-
-
-@lru_cache(maxsize=512)
-def _loaded(program: Executable, budget: Budget) -> bytes:
-    return in_session(_toolkit_loaded(), budget.seconds, lambda s: Calls(program, s, budget).load())

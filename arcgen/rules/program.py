@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
 from arcgen.rules.counting import note_lines
-from arcgen.rules.edits import edits_at
+from arcgen.rules.edits import Edit, edits_at
 from arcgen.rules.execution import Budget, Calls, Executable
 from arcgen.rules.replay import check_purity
 from arcgen.rules.rule import Draw, Rule, RuleError
 from arcgen.rules.syntax import brief, hidden, parse, parse_program
 from arcgen.rules.translation import translate
 from arcgen.runfolder import RuleSource
-from arcgen.tasks import Grid, MalformedError, Task, parse_grid
+from arcgen.tasks import Grid, MalformedError, Pair, Task, parse_grid
 
 # The costliest of 32 model-written programs takes 22,000 steps to transform and 1.3 million to draw.
 TRANSFORM_BUDGET = Budget(steps=1_000_000)
@@ -59,15 +60,18 @@ class ProgramRule(Rule):
         super().check_replay(task)
 
     def rivals(self, task: Task) -> Sequence[Rule]:
-        lines = set().union(*(_trace(self._code, pair.input).lines for pair in task.pairs))
+        taught, tested = (self._lines_reached(pairs) for pairs in (task.train, task.test))
+        edits = edits_at(self._code, parse(self._code), taught, tested)
         budget = self._hurried_budget(task)
-        return [
-            _Variant(edit.apply(self._code), edit.describe(self._code), budget)
-            for edit in edits_at(self._code, parse(self._code), lines)[:MAX_RIVALS]
-        ]
+        return [_Rival(self._code, edit, budget) for edit in edits[:MAX_RIVALS]]
 
     def hurried(self, task: Task) -> Rule:
-        return _Variant(self._code, self.sentence, self._hurried_budget(task))
+        twin = copy(self)
+        twin._budget = self._hurried_budget(task)
+        return twin
+
+    def _lines_reached(self, pairs: Sequence[Pair]) -> set[int]:
+        return {line for pair in pairs for line in _trace(self._code, pair.input).lines}
 
     def _hurried_budget(self, task: Task) -> Budget:
         steps = max(_trace(self._code, pair.input).steps for pair in task.pairs)
@@ -77,13 +81,23 @@ class ProgramRule(Rule):
         return _executable(self._code)
 
 
-class _Variant(ProgramRule):
-    """A program on a small budget. It is loaded on its first call, and one that cannot load never answers."""
+class _Rival(ProgramRule):
+    """Its sentence names the edit. It is loaded on its first call, and one that cannot load never answers."""
 
-    def __init__(self, code: str, sentence: str, budget: Budget) -> None:
-        self._code = code
+    def __init__(self, original: str, edit: Edit, budget: Budget) -> None:
+        self._code = edit.apply(original)
         self._budget = budget
-        self.sentence = sentence
+        self.sentence = edit.describe(original)
+        self._original = original
+        self._part = edit.part
+        self._edited: Executable | None = None
+
+    def _program(self) -> Executable:
+        if self._edited is None:
+            statement = parse(self._code).body[self._part]
+            translation = _executable(self._original).translation.replacing(self._part, statement)
+            self._edited = Executable(self._code, translation)
+        return self._edited
 
 
 class _Trace(NamedTuple):

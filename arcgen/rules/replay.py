@@ -1,6 +1,7 @@
 """Whether a program's `transform` is a pure function of its grid."""
 
 import ast
+from contextlib import suppress
 
 from arcgen.rules.execution import Calls
 from arcgen.rules.rule import RuleError
@@ -33,7 +34,8 @@ def check_purity(calls: Calls, tree: ast.Module, task: Task) -> None:
     if not all(_reproduces(calls, pair) for pair in reversed(pairs)):
         raise RuleError(f"transform keeps state between calls; {_ADVICE}")
     for seed, pair in enumerate(pairs):
-        calls.make_input(seed, shape(pair.input), shape(pair.output))
+        with suppress(RuleError):
+            calls.make_input(seed, shape(pair.input), shape(pair.output))
         _check_unchanged(at_start, _values(calls, variables), "make_input leaves state for transform in")
         if not _reproduces(calls, pair):
             raise RuleError(f"make_input leaves state for transform; {_ADVICE}")

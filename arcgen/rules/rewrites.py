@@ -4,7 +4,7 @@ import ast
 import random
 from collections import Counter, deque
 
-from arcgen.rules.syntax import bound_names, expression, harness_call, hidden
+from arcgen.rules.syntax import expression, harness_call, hidden
 
 _TYPES = {kind.__name__: kind for kind in (list, tuple, dict, set, frozenset, str, int)}
 _OPERATORS = {"__getitem__": "owner[args[0]]", "__contains__": "args[0] in owner"}
@@ -17,21 +17,26 @@ _EAGER = frozenset({"zip", "enumerate", "reversed"})
 _YIELDED = hidden("yielded")
 
 
-def rewrite(tree: ast.Module) -> None:
-    _Rewriter(bound_names(tree)).visit(tree)
+def rewrite(tree: ast.Module, own_names: frozenset[str]) -> None:
+    """`own_names` are those that the program binds, and so do not mean a built-in."""
+    _Rewriter(own_names).visit(tree)
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, own_names: set[str]) -> None:
+    def __init__(self, own_names: frozenset[str]) -> None:
         self._own_names = own_names
 
     def _builtin(self, node: ast.expr) -> str | None:
         return node.id if isinstance(node, ast.Name) and node.id not in self._own_names else None
 
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        """Loading a program is an import, so its `if __name__ == "__main__"` block does not run."""
+        return ast.Constant("program") if self._builtin(node) == "__name__" else node
+
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         """`key=row.count`, `map(str.upper, ...)`"""
         self.generic_visit(node)
-        if node.attr not in _METHODS - _CLASS_METHODS or not isinstance(node.ctx, ast.Load):
+        if node.attr not in _METHODS or node.attr in _CLASS_METHODS or not isinstance(node.ctx, ast.Load):
             return node
         call = _OPERATORS.get(node.attr, f"owner.{node.attr}(*args, **options)")
         unbound = expression(f"lambda owner, *args, **options: {call}")
@@ -42,7 +47,11 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         method = node.func
-        if isinstance(method, ast.Attribute) and self._builtin(method.value) not in _TYPES:
+        if (
+            isinstance(method, ast.Attribute)
+            and method.attr not in _OPERATORS
+            and self._builtin(method.value) not in _TYPES
+        ):
             # A method that is called at once works as it is: rewrite only its owner.
             node.func = method.value
             self.generic_visit(node)

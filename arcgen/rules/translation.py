@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -13,25 +14,54 @@ from arcgen.rules.syntax import bound_names, defined_names, hidden, mentioned_na
 
 
 @dataclass(frozen=True)
-class Translation:
+class _Part:
+    """What became of one top-level statement."""
+
     text: str
     # For each statement of the text in reading order, the line of the source that it came from.
     origins: tuple[int, ...]
 
-    def source_line(self, line: int) -> int:
-        pairs = zip(statements(parse(self.text)), self.origins, strict=True)
-        return next((origin for statement, origin in reversed(list(pairs)) if statement.lineno <= line), 0)
+
+@dataclass(frozen=True)
+class Translation:
+    parts: tuple[_Part, ...]
+    own_names: frozenset[str]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part.text for part in self.parts)
+
+    def source_line(self, line: int) -> int | None:
+        """Where the statement at this line of the text begins in the source."""
+        for part in self.parts:
+            length = part.text.count("\n") + 1
+            if line <= length:
+                starts = [statement.lineno for statement in statements(parse(part.text))]
+                return part.origins[max(bisect_right(starts, line) - 1, 0)]
+            line -= length
+        return None
+
+    def replacing(self, index: int, statement: ast.stmt) -> "Translation":
+        """With another top-level statement at this position. The rest is not translated again."""
+        part = _translate_part(statement, self.own_names)
+        return Translation((*self.parts[:index], part, *self.parts[index + 1 :]), self.own_names)
 
 
 def translate(tree: ast.Module) -> Translation:
     """Rewrite the program and make it count its steps. The tree is changed."""
-    rewrite(tree)
+    own_names = frozenset(bound_names(tree))
+    return Translation(tuple(_translate_part(statement, own_names) for statement in tree.body), own_names)
+
+
+def _translate_part(statement: ast.stmt, own_names: frozenset[str]) -> _Part:
+    tree = ast.Module([statement], [])
+    rewrite(tree, own_names)
     count_steps(tree)
     try:
         text = ast.unparse(tree)
     except (ValueError, RecursionError):
-        raise RuleError("the program holds a literal or an expression that is too large") from None
-    return Translation(text, tuple(getattr(statement, "lineno", 0) for statement in statements(tree)))
+        raise RuleError(f"line {statement.lineno}: a literal or an expression is too large") from None
+    return _Part(text, tuple(getattr(step, "lineno", 0) for step in statements(tree)))
 
 
 @cache
