@@ -9,25 +9,27 @@ from PIL import Image
 from arcgen.tasks import NO_OUTPUT, Grid, Pair, Task, shape
 from arcgen.views.canvas import BLACK_INK, GREY_INK, HAIRLINE, RED_INK, Canvas, span
 
-TIMES = "\N{MULTIPLICATION SIGN}"
+_TIMES = "\N{MULTIPLICATION SIGN}"
 
 _MARGIN = 24
 _TITLE_HEIGHT = 40
 _LABEL_HEIGHT = 26
 _ROW_GAP = 20
 _ARROW_WIDTH = 56
-_NARROWEST_COLUMN = 170
+_NARROWEST_COLUMN = 150
 # The longest side in a task takes about this many pixels, unless that makes cells larger than the limit.
 _LONGEST_SIDE_PIXELS = 450
 _LARGEST_CELL = 30
 _PLACEHOLDER_CELLS = 3
+# Many more rows of the largest grids would make a picture too tall for viewers to open.
+_PICTURE_PAIRS = 60
 
 _SHEET_COLUMNS = 3
-TASKS_PER_SHEET = 12
+_TASKS_PER_SHEET = 12
 _CARD_WIDTH, _CARD_HEIGHT = 640, 330
 _CARD_GAP = 12
 _CARD_PAIRS = 5
-_LARGEST_CARD_CELL = 16
+_LARGEST_CARD_CELL = 24
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def without_answers(task: Task) -> Task:
 def task_picture(task_id: str, task: Task, *, blind: bool = False) -> Image.Image:
     """A row per pair, input left and output right, with one cell size throughout and tests in red."""
     # Answers go before anything is measured, so that the layout tells nothing of their size.
-    rows = _rows(without_answers(task) if blind else task)
+    title, rows = _rows_that_fit(task_id, without_answers(task) if blind else task, _PICTURE_PAIRS)
     longest = max(max(_extent(grid)) for row in rows for grid in (row.pair.input, row.pair.output))
     cell = min(_LARGEST_CELL, _LONGEST_SIDE_PIXELS // longest)
     input_width = _column_width([row.pair.input for row in rows], cell)
@@ -55,7 +57,7 @@ def task_picture(task_id: str, task: Task, *, blind: bool = False) -> Image.Imag
         output_left + output_width + _MARGIN,
         _MARGIN + _TITLE_HEIGHT + sum(heights) + len(rows) * (_LABEL_HEIGHT + _ROW_GAP),
     )
-    canvas.text(_MARGIN, _MARGIN - 6, task_id, 22, BLACK_INK)
+    canvas.text(_MARGIN, _MARGIN - 6, title, 22, BLACK_INK)
     top = _MARGIN + _TITLE_HEIGHT
     for row, height in zip(rows, heights, strict=True):
         ink = RED_INK if row.is_test else GREY_INK
@@ -72,38 +74,36 @@ def task_picture(task_id: str, task: Task, *, blind: bool = False) -> Image.Imag
 
 def contact_sheet(tasks: Mapping[str, Task], *, title: str = "", blind: bool = False) -> list[Image.Image]:
     """Sheets of twelve tasks, each under its key as a caption: a column per pair, input above output."""
-    return list(each_sheet(tasks, title=title, blind=blind))
+    return [sheet_picture(heading, cards, blind=blind) for heading, cards in sheet_pages(tasks, title)]
 
 
-def each_sheet(tasks: Mapping[str, Task], *, title: str = "", blind: bool = False) -> Iterator[Image.Image]:
-    """The same sheets one at a time, for sets too large to hold as pictures."""
-    cards = [(caption, without_answers(task) if blind else task) for caption, task in tasks.items()]
-    count = ceil(len(cards) / TASKS_PER_SHEET)
+def sheet_pages(tasks: Mapping[str, Task], title: str) -> Iterator[tuple[str, dict[str, Task]]]:
+    """The heading and the tasks of each sheet."""
+    cards = list(tasks.items())
+    count = ceil(len(cards) / _TASKS_PER_SHEET)
     for index in range(count):
         heading = f"{title}  ({index + 1} of {count})".strip() if count > 1 else title
-        yield _sheet(heading, cards[index * TASKS_PER_SHEET : (index + 1) * TASKS_PER_SHEET])
+        yield heading, dict(cards[index * _TASKS_PER_SHEET : (index + 1) * _TASKS_PER_SHEET])
 
 
-def _sheet(heading: str, cards: Sequence[tuple[str, Task]]) -> Image.Image:
+def sheet_picture(heading: str, cards: Mapping[str, Task], *, blind: bool = False) -> Image.Image:
     first_top = _MARGIN + (_TITLE_HEIGHT if heading else 0)
     canvas = Canvas(
         _MARGIN + min(len(cards), _SHEET_COLUMNS) * (_CARD_WIDTH + _MARGIN),
         first_top + ceil(len(cards) / _SHEET_COLUMNS) * (_CARD_HEIGHT + _MARGIN),
     )
     canvas.text(_MARGIN, _MARGIN - 6, heading, 22, BLACK_INK)
-    for index, (caption, task) in enumerate(cards):
+    for index, (caption, task) in enumerate(cards.items()):
         row, column = divmod(index, _SHEET_COLUMNS)
         left, top = _MARGIN + column * (_CARD_WIDTH + _MARGIN), first_top + row * (_CARD_HEIGHT + _MARGIN)
         canvas.frame(left, top, _CARD_WIDTH, _CARD_HEIGHT, HAIRLINE, 1)
-        _draw_card(canvas, left + _CARD_GAP, top + _CARD_GAP // 2, caption, task)
+        shown = without_answers(task) if blind else task
+        _draw_card(canvas, left + _CARD_GAP, top + _CARD_GAP // 2, caption, shown)
     return canvas.image()
 
 
 def _draw_card(canvas: Canvas, left: int, top: int, caption: str, task: Task) -> None:
-    tests = task.test[:2]
-    rows = _rows(Task(task.train[: _CARD_PAIRS - len(tests)], tests))
-    if len(rows) < len(task.pairs):
-        caption += f"  ({len(rows)} of {len(task.pairs)} pairs)"
+    caption, rows = _rows_that_fit(caption, task, _CARD_PAIRS)
     canvas.text(left, top, caption, 15, BLACK_INK, room=_CARD_WIDTH - 2 * _CARD_GAP)
     widths = [max(_extent(row.pair.input)[1], _extent(row.pair.output)[1]) for row in rows]
     input_rows = max(len(row.pair.input) for row in rows)
@@ -121,9 +121,15 @@ def _draw_card(canvas: Canvas, left: int, top: int, caption: str, task: Task) ->
         left += width * cell + _CARD_GAP
 
 
-def _rows(task: Task) -> list[_Row]:
-    train = [_Row(f"train {number}", pair, False) for number, pair in enumerate(task.train, 1)]
-    return train + [_Row(f"TEST {number}", pair, True) for number, pair in enumerate(task.test, 1)]
+def _rows_that_fit(caption: str, task: Task, most: int) -> tuple[str, list[_Row]]:
+    """At most this many pairs, tests among them, and a caption that says when some are left out."""
+    tests = task.test[: max(most // 2, most - len(task.train))]
+    train = task.train[: most - len(tests)]
+    rows = [_Row(f"train {number}", pair, False) for number, pair in enumerate(train, 1)]
+    rows += [_Row(f"TEST {number}", pair, True) for number, pair in enumerate(tests, 1)]
+    if len(rows) < len(task.pairs):
+        caption += f"  ({len(rows)} of {len(task.pairs)} pairs)"
+    return caption, rows
 
 
 def _extent(grid: Grid) -> tuple[int, int]:
@@ -136,7 +142,7 @@ def _column_width(grids: Sequence[Grid], cell: int) -> int:
 
 
 def _size_label(grid: Grid) -> str:
-    return f"{len(grid)}{TIMES}{len(grid[0])}" if grid else "not shown"
+    return f"{len(grid)}{_TIMES}{len(grid[0])}" if grid else "not shown"
 
 
 def _draw_grid(canvas: Canvas, left: int, top: int, grid: Grid, cell: int, *, framed: bool) -> None:
