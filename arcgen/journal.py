@@ -66,6 +66,11 @@ class Journal:
         self.close()
 
 
+def peek(path: Path, *kinds: str) -> list[Entry]:
+    """The entries of these kinds, oldest first, without locking or changing the journal."""
+    return [entry for entry in _read(path)[0] if entry["kind"] in kinds]
+
+
 def _read(path: Path) -> tuple[list[Entry], int]:
     """Return the whole entries and the bytes they fill. A last line without its end was never used."""
     entries: list[Entry] = []
