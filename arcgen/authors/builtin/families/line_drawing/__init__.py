@@ -1,0 +1,1 @@
+"""Families in which lines, rays or paths are drawn."""
