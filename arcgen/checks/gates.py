@@ -33,10 +33,13 @@ class Proof:
 def prove(rule: Rule, slot: Slot, seed: int) -> Proof:
     """Build the rule's task for this slot and take it through the gates. Raises Rejection."""
     builder = Builder(rule, slot, seed)
-    return gate(rule, builder.build(), builder)
+    try:
+        return _gate(rule, builder.build(), builder)
+    except RuleError as error:
+        raise Rejection("program_error", str(error)) from error
 
 
-def gate(rule: Rule, draft: Task, builder: Builder) -> Proof:
+def _gate(rule: Rule, draft: Task, builder: Builder) -> Proof:
     """The gates after building, which has already cured or rejected every flaw of structure."""
     _replay(rule, draft)
     reject_if_plain(draft)

@@ -87,6 +87,6 @@ def _disguised_repeats(task: Task) -> Iterator[Flaw]:
     for index, test in enumerate(task.test):
         for number, example in enumerate(task.train):
             if test.output and test.input != example.input and is_rich_copy(test, example):
-                yield Flaw(
-                    "test_mirrors_train", f"test[{index}] is train[{number}] turned, flipped or recoloured"
-                )
+                detail = f"test[{index}] is train[{number}] turned, flipped or recoloured"
+                yield Flaw("test_mirrors_train", detail)
+                break

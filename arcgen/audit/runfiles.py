@@ -1,0 +1,118 @@
+"""A run holds each task four times. Whether the four agree shows any edit, even one that the rule allows."""
+
+import io
+from collections.abc import Iterator, Mapping
+from contextlib import redirect_stderr, suppress
+from pathlib import Path
+
+from arcgen import runfolder
+from arcgen.audit.findings import Finding, grid_difference
+from arcgen.checks.structure import places
+from arcgen.errors import InputError
+from arcgen.journal import peek
+from arcgen.plan import Plan
+from arcgen.run import read_saved
+from arcgen.runfolder import RunFolder
+from arcgen.taskfiles import TaskSet, read_tasks
+from arcgen.tasks import MalformedError, Task
+
+_DISAGREE = "files_disagree"
+_DAMAGED = "run_file_damaged"
+
+
+class RunFiles:
+    def __init__(self, run: RunFolder) -> None:
+        self._run = run
+        self._journal: dict[str, Task] | None = None
+        self._damage: list[Finding] = []
+        try:
+            # A run may be handed over without its journal.
+            if (run.path / runfolder.JOURNAL).exists():
+                self._journal = _accepted_tasks(run.path / runfolder.JOURNAL)
+        except InputError as error:
+            self._damage.append(Finding(None, _DAMAGED, str(error), runfolder.JOURNAL))
+
+    def plan(self) -> Plan | None:
+        with suppress(InputError):
+            return read_saved(self._run.path)[1]
+        return None
+
+    def in_order_of_acceptance(self, tasks: Mapping[str, Task]) -> dict[str, Task]:
+        return {task_id: tasks[task_id] for task_id in self._journal or () if task_id in tasks} | dict(tasks)
+
+    def findings(self, audited: TaskSet) -> Iterator[Finding]:
+        yield from self._damage
+        if self._run.unfinished:
+            yield Finding(
+                None, "unfinished_run", f"tasks are missing; finish it with {self._run.resume_flag}"
+            )
+        for name in (runfolder.TASKS, runfolder.SEPARATED, runfolder.RECORDS):
+            if not _is_source(audited, self._run, name):
+                yield from self._compare_file(audited, name)
+        if self._journal is not None:
+            # A run that was killed has accepted tasks that are in no file yet.
+            lacking = not self._run.unfinished and _is_whole(audited)
+            yield from _disagreements(audited, self._journal, runfolder.JOURNAL, report_lacking=lacking)
+
+    def _compare_file(self, audited: TaskSet, name: str) -> Iterator[Finding]:
+        try:
+            # The reader's notices were given when the audited file was read.
+            with redirect_stderr(io.StringIO()):
+                other = read_tasks(self._run.path / name, allow_bad_tasks=True)
+        except InputError as error:
+            yield Finding(None, _DAMAGED, str(error), name)
+            return
+        unreadable = {problem.task for problem in other.problems}
+        yield from (Finding(problem.task, _DAMAGED, problem.message, name) for problem in other.problems)
+        for finding in _disagreements(audited, other.tasks, name, report_lacking=_is_whole(audited)):
+            if finding.task not in unreadable:
+                yield finding
+
+
+def _accepted_tasks(journal: Path) -> dict[str, Task]:
+    """The tasks that are in the set according to the journal, oldest first."""
+    by_slot: dict[int, tuple[str, Task]] = {}
+    try:
+        for entry in peek(journal, "accepted", "replaced"):
+            if entry["kind"] == "accepted":
+                by_slot[entry["slot_index"]] = str(entry["id"]), Task.from_json(entry["task"])
+            for index in entry.get("slot_indexes", ()):
+                del by_slot[index]
+    except (KeyError, TypeError, MalformedError) as error:
+        raise InputError(f"{journal}: an entry is damaged") from error
+    return dict(by_slot.values())
+
+
+def _is_source(audited: TaskSet, run: RunFolder, name: str) -> bool:
+    source = run.path / runfolder.TASKS if audited.path == run.path else audited.path
+    return source is not None and source.absolute() == (run.path / name).absolute()
+
+
+def _is_whole(audited: TaskSet) -> bool:
+    """False for a single file of `separated/`."""
+    return audited.path is None or audited.path.absolute().parent.name != runfolder.SEPARATED
+
+
+def _disagreements(
+    audited: TaskSet, others: Mapping[str, Task], name: str, *, report_lacking: bool
+) -> Iterator[Finding]:
+    for task_id, task in audited.tasks.items():
+        if task_id not in others:
+            yield Finding(task_id, _DISAGREE, f"the task is not in {name}", name)
+        elif task != others[task_id]:
+            yield Finding(task_id, _DISAGREE, _task_difference(task, others[task_id], name), name)
+    known = audited.tasks.keys() | {problem.task for problem in audited.problems}
+    for task_id in others if report_lacking else ():
+        if task_id not in known:
+            yield Finding(task_id, _DISAGREE, f"the task is in {name}, but not in the audited set", name)
+
+
+def _task_difference(task: Task, other: Task, name: str) -> str:
+    if (len(task.train), len(task.test)) != (len(other.train), len(other.test)):
+        return f"the task has another number of pairs in {name}"
+    return "; ".join(
+        f"{place}.{side} differs from {name} {grid_difference(ours, theirs)}"
+        for (place, pair), twin in zip(places(task), other.pairs, strict=True)
+        for side, ours, theirs in (("input", pair.input, twin.input), ("output", pair.output, twin.output))
+        if ours != theirs
+    )

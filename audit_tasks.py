@@ -1,0 +1,45 @@
+"""Check an ARC task set for faults of structure, copied grids and its match to the public evaluation set.
+
+For a run of this tool, also replay its rules and look for ambiguous, repeated and public ones.
+Exits with 1 if it finds a fault.
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+
+from arcgen.public import PUBLIC_SETS
+from arcgen.terminal import command, result
+
+
+def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "path", metavar="PATH", help=f"a run, a file, a folder, or one of {', '.join(PUBLIC_SETS)}"
+    )
+    parser.add_argument(
+        "--json", action="store_true", help="print every finding and the distribution as JSON"
+    )
+    parser.add_argument("--no-replay", action="store_true", help="do not run the rules; check the grids only")
+    return parser.parse_args(argv)
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> int:
+    args = parse_args(argv)
+    from arcgen.audit import audit
+    from arcgen.reference import load_reference
+    from arcgen.taskfiles import read_tasks
+
+    task_set = read_tasks(args.path, allow_bad_tasks=True)
+    report = audit(task_set, load_reference(), replay=not args.no_replay)
+    if args.json:
+        result(json.dumps(report.to_json(), indent=1))
+    else:
+        report.show()
+    return 1 if report.faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
