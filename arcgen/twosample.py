@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
-from scipy import stats
+
+# scipy.stats has both tests, but takes longer to import than the whole check takes to run.
+from scipy import special
 
 from arcgen.features import FEATURES, Feature, Profile
 
 PASS, WARN, FAIL, NOT_COMPARABLE = "PASS", "WARN", "FAIL", "NOT_COMPARABLE"
 
-# Split over all checks, so that a sound set draws a false alarm at most once in a hundred.
+# Split over all checks, so that a sound set draws a false alarm about once in a hundred.
 ALPHA = 0.01 / len(FEATURES)
 _MIN_VALUES = 5
 
@@ -44,7 +46,7 @@ class _Amounts:
         return float(np.abs(below[0] - below[1]).max())
 
     def p_value(self, ours: Sequence[float], theirs: Sequence[float]) -> float:
-        return float(stats.kstwobign.sf(self.effect(ours, theirs) / _noise(ours, theirs)))
+        return float(special.kolmogorov(self.effect(ours, theirs) / _noise(ours, theirs)))
 
 
 class _Flags:
@@ -52,13 +54,19 @@ class _Flags:
 
     name = "Cohen's h, Fisher's exact test"
     small, medium = 0.2, 0.5
-    critical = float(stats.norm.isf(ALPHA / 2))
+    critical = -float(special.ndtri(ALPHA / 2))
 
     def effect(self, ours: Sequence[float], theirs: Sequence[float]) -> float:
         return 2 * abs(math.asin(math.sqrt(fmean(ours))) - math.asin(math.sqrt(fmean(theirs))))
 
     def p_value(self, ours: Sequence[float], theirs: Sequence[float]) -> float:
-        return float(stats.fisher_exact([[side.count(1), side.count(0)] for side in (ours, theirs)]).pvalue)
+        """The chance of all ways to split the yeses that are no likelier than the one seen."""
+        yeses = ours.count(1) + theirs.count(1)
+        splits = np.arange(max(0, yeses - len(theirs)), min(yeses, len(ours)) + 1)
+        cells = np.array([splits, len(ours) - splits, yeses - splits, len(theirs) - yeses + splits])
+        chances = special.softmax(-special.gammaln(cells + 1).sum(axis=0))
+        seen = chances[ours.count(1) - splits[0]]
+        return min(1.0, float(chances[chances <= seen * (1 + 1e-7)].sum()))
 
 
 def check_feature(

@@ -24,6 +24,8 @@ _PATIENCE = 120
 _TABU_STEPS = 5
 # A tiny draw from all anchors would end on the same few typical ones, whatever the seed.
 _CANDIDATES_PER_SLOT = 12
+# Keeps the search quick when many mechanics borrow from all anchors.
+_CANDIDATES_IN_ALL = 1600
 _FORBIDDEN = 2**60
 
 
@@ -60,7 +62,7 @@ class _Search:
     """Arrays have one entry for each candidate of each pool."""
 
     def __init__(self, quotas: Sequence[Quota], targets: Sequence[Target], rng: random.Random) -> None:
-        candidates = [_candidates(quota, rng) for quota in quotas]
+        candidates = [_candidates(quota, _CANDIDATES_IN_ALL // len(quotas), rng) for quota in quotas]
         sizes = [len(anchors) for anchors in candidates]
         self._anchors = [anchor for anchors in candidates for anchor in anchors]
         self._pools = np.repeat(np.arange(len(quotas)), sizes)
@@ -106,15 +108,9 @@ class _Search:
         self, uses: Integers, fewest: Integers, most: Integers, weights: Integers
     ) -> Iterator[Integers]:
         """Make the best allowed swap in `uses`, even a bad one, until that stops helping; yield the gaps."""
-        free = fewest < most
-        swaps = (self._pools[:, None] == self._pools) & free[:, None] & free
-        np.fill_diagonal(swaps, False)
-        leaving, entering = np.nonzero(swaps)
         weighted = self._pulls * weights
-        products = weighted @ self._pulls.T
-        squares = products.diagonal()
         # A swap changes the weighted sum of squared gaps by its own square and twice its slope.
-        own_squares = squares[leaving] + squares[entering] - 2 * products[leaving, entering]
+        leaving, entering, own_squares = self._swaps(fewest < most, weighted)
         gaps = uses @ self._pulls
         left_at, entered_at = np.full((2, len(uses)), -_TABU_STEPS, np.int64)
         cost = lowest = step = lowest_step = 0
@@ -137,6 +133,17 @@ class _Search:
                 lowest, lowest_step = cost, step
             yield gaps
 
+    def _swaps(self, free: NDArray[np.bool_], weighted: Integers) -> Integers:
+        """For each swap within a pool: who leaves, who enters, and their squared distance."""
+        swaps = []
+        for pool in range(self._pools[-1] + 1):
+            members = np.flatnonzero(free & (self._pools == pool))
+            products = weighted[members] @ self._pulls[members].T
+            old, new = np.nonzero(members[:, None] != members)
+            squares = products[old, old] + products[new, new] - 2 * products[old, new]
+            swaps.append(np.array([members[old], members[new], squares], np.int64))
+        return np.concatenate(swaps, axis=1)
+
     def _score(self, gaps: Integers) -> _Score:
         excess = np.maximum(np.abs(gaps) - self._tolerances, 0) * self._promised
         return _Score(int(excess**2 @ self._weights), int(gaps**2 @ self._weights))
@@ -147,9 +154,9 @@ def _required(quota: Quota) -> tuple[str, ...]:
     return quota.pool.own if quota.pool.borrowed and quota.count >= MIN_ANCHORS else ()
 
 
-def _candidates(quota: Quota, rng: random.Random) -> list[str]:
+def _candidates(quota: Quota, enough: int, rng: random.Random) -> list[str]:
     """The pool in the order in which its anchors get their first, random, uses."""
     anchors = list(quota.pool.anchors)
     rng.shuffle(anchors)
     anchors.sort(key=lambda anchor: anchor not in _required(quota))
-    return anchors[: quota.count * _CANDIDATES_PER_SLOT]
+    return anchors[: min(quota.count * _CANDIDATES_PER_SLOT, max(enough, 2 * quota.count))]

@@ -1,0 +1,61 @@
+"""How far plans are from the public set, at worst over seeds: `python -m benchmarks.plans [SEEDS]`."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from arcgen.measures import Measures, set_figures
+from arcgen.plan import Plan, base_plan, category_plan, mechanic_plan
+from arcgen.reference import Reference, load_reference
+from arcgen.terminal import show_table
+
+RELATIVE = {
+    "Means %": ("mean_area", "mean_rows", "mean_cols", "mean_colors"),
+    "Median %": ("median_area",),
+    "Spread %": ("std_area",),
+    "Output %": ("mean_output_area",),
+}
+
+
+def gaps(plan: Plan, reference: Reference) -> dict[str, float]:
+    """The largest gap in each group of figures, in percent or in points."""
+    ours = [Measures.of_slot(slot) for slot in plan.slots]
+    theirs = [Measures.of_task(task) for task in reference.tasks.values()]
+    planned, public = set_figures(ours), set_figures(theirs)
+
+    def points(read: Callable[[Measures], object]) -> float:
+        return share_gap(map(read, ours), map(read, theirs))
+
+    categories = (reference.categories[slot.anchor or ""] for slot in plan.slots)
+    return {
+        group: max(100 * abs((planned[key] or 0) / (public[key] or 1) - 1) for key in keys)
+        for group, keys in RELATIVE.items()
+    } | {
+        "Pairs pt": max(map(points, (lambda t: t.n_train, lambda t: t.n_train >= 4, lambda t: t.n_test))),
+        "Relations pt": points(lambda task: task.shape_relation),
+        "Categories pt": share_gap(categories, reference.categories.values()),
+    }
+
+
+def share_gap(ours: Iterable[object], theirs: Iterable[object]) -> float:
+    first, second = Counter(ours), Counter(theirs)
+    return max(100 * abs(first[key] / first.total() - second[key] / second.total()) for key in first | second)
+
+
+def main(seeds: int) -> None:
+    reference = load_reference()
+    plans: dict[str, Callable[[int], Plan]] = {}
+    for name, make in (("base", base_plan), ("category", category_plan)):
+        plans |= {f"{name}, {n}": partial(make, reference, n) for n in (32, 399, 400, 401, 1000, 4000)}
+    plans |= {f"all mechanics, {n} each": partial(mechanic_plan, reference, ["all"], n) for n in (2, 25, 100)}
+    results = {name: [gaps(draw(seed), reference) for seed in range(seeds)] for name, draw in plans.items()}
+    groups = list(results["base, 32"][0])
+    rows = [
+        [name, *(f"{max(run[key] for run in runs):.2f}" for key in groups)] for name, runs in results.items()
+    ]
+    show_table(f"Worst gap to the public set over {seeds} seeds", ["Plan", *groups], rows)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 20)

@@ -1,0 +1,62 @@
+"""How often the sanity check passes sound sets and noise: `python -m benchmarks.sanity_check [DRAWS]`."""
+
+import random
+import sys
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
+
+from arcgen.distribution import compare
+from arcgen.public import load_public
+from arcgen.reference import load_reference
+from arcgen.tasks import Grid, Pair, Task, freeze, shape
+from arcgen.terminal import result, show_table
+from arcgen.twosample import FAIL, PASS, WARN
+
+
+def shuffled(task: Task, rng: random.Random) -> Task:
+    """The hardest noise: each grid keeps its shape and colour counts, each pair its number of changes."""
+
+    def shuffle(grid: Grid, seed: float) -> Grid:
+        cells, cols = list(chain.from_iterable(grid)), shape(grid)[1]
+        random.Random(seed).shuffle(cells)
+        return freeze(cells[start : start + cols] for start in range(0, len(cells), cols))
+
+    def shuffle_pair(pair: Pair) -> Pair:
+        seed = rng.random()
+        return Pair(shuffle(pair.input, seed), shuffle(pair.output, seed))
+
+    return Task(tuple(map(shuffle_pair, task.train)), tuple(map(shuffle_pair, task.test)))
+
+
+def main(draws: int) -> None:
+    reference, rng = load_reference(), random.Random(0)
+    public = reference.tasks
+    noise = {key: shuffled(task, rng) for key, task in public.items()}
+
+    def sample(tasks: dict[str, Task], n: int) -> str:
+        return compare(dict(rng.sample(list(tasks.items()), n)), reference).overall
+
+    def against_the_rest(n: int) -> str:
+        tasks = rng.sample(list(public.items()), len(public))
+        return compare(dict(tasks[:n]), replace(reference, tasks=dict(tasks[n:]))).overall
+
+    cases: dict[str, Callable[[], str]] = {
+        "a random half of the public set": lambda: sample(public, 200),
+        "200 public tasks against the other 200": lambda: against_the_rest(200),
+        "32 public tasks against the other 368": lambda: against_the_rest(32),
+        "noise, 20 tasks": lambda: sample(noise, 20),
+        "noise, 32 tasks": lambda: sample(noise, 32),
+        "noise, 200 tasks": lambda: sample(noise, 200),
+    }
+    counts = {name: Counter(case() for _ in range(draws)) for name, case in cases.items()}
+    rows = [[name, count[PASS], count[WARN], count[FAIL]] for name, count in counts.items()]
+    show_table(f"Verdicts in {draws} draws", ["Set", PASS, WARN, FAIL], rows)
+    for name in ("arc-agi-1/train", "arc-agi-2/eval"):
+        comparison = compare(load_public(name), reference)
+        result(f"{name}: {comparison.overall}. {comparison.summary}")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 500)
