@@ -1,0 +1,156 @@
+"""From a path or a public set's name to its tasks and its problems."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from arcgen import runfolder
+from arcgen.errors import InputError
+from arcgen.public import PUBLIC_SETS, load_public
+from arcgen.runfolder import RunFolder, find_run
+from arcgen.taskfiles.contents import OTHER_DATA, Entry, file_entries
+from arcgen.taskfiles.decoding import Fault
+from arcgen.taskfiles.folders import task_files
+from arcgen.taskfiles.kaggle import challenges_beside
+from arcgen.tasks import MalformedError, Task
+from arcgen.terminal import notice
+
+MAX_TASKS = 1_000_000
+MAX_ID_LENGTH = 500
+_SHOWN = 20
+_PLACES_IN_A_TASK = ("train[", "test[")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a task, a line or a file was left out. `message` names file, task and place."""
+
+    task: str | None
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class TaskSet:
+    name: str
+    path: Path | None
+    tasks: dict[str, Task]
+    problems: list[Problem]
+    run: RunFolder | None
+
+
+def read_tasks(source: str | Path, *, allow_bad_tasks: bool = False) -> TaskSet:
+    """Read a run, a file, a folder or one of PUBLIC_SETS.
+
+    Any problem raises InputError. With `allow_bad_tasks` the good tasks, which may be none, come back with
+    the problems, and the caller reports these.
+    """
+    path = Path(source)
+    if path.as_posix() in PUBLIC_SETS:
+        return TaskSet(path.as_posix(), None, dict(load_public(path.as_posix())), [], None)
+    if source == "":
+        raise InputError("the path of the tasks is empty")
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+    files = task_files(path) if is_folder else [path]
+    _check_runs(files)
+    is_one_file = not is_folder or files == [path / runfolder.TASKS]
+    entries = _named_file_entries(files[0]) if is_one_file else _folder_entries(files)
+    tasks, problems = _collect(path, entries)
+    if problems and not allow_bad_tasks:
+        raise InputError(_listing(problems))
+    if not tasks and not problems:
+        raise InputError(f"{path}: no tasks found")
+    return TaskSet(str(path), path, tasks, problems, find_run(path))
+
+
+def _check_runs(files: list[Path]) -> None:
+    """Say so if these files are from a run that has not finished."""
+    for file in {file.parent: file for file in files}.values():
+        in_separated = file.parent.name == runfolder.SEPARATED
+        run = RunFolder(file.parent.parent if in_separated else file.parent)
+        if not (in_separated or file.name in (runfolder.TASKS, runfolder.RECORDS)) or not run.unfinished:
+            continue
+        if not file.exists():
+            raise InputError(
+                f"{run.path}: this run has written no tasks yet; finish it with {run.resume_flag}"
+            )
+        notice(f"{run.path}: this run is unfinished, so tasks are missing; finish it with {run.resume_flag}")
+
+
+def _named_file_entries(path: Path) -> Iterator[Entry]:
+    try:
+        if challenges := challenges_beside(path):
+            raise InputError(f"{path}: holds answers only; name {challenges} and the two are joined")
+        yield from file_entries(path)
+    except FileNotFoundError as error:
+        raise InputError(
+            f"{path}: no such file or folder, and not a public set ({', '.join(PUBLIC_SETS)})"
+        ) from error
+    except OSError as error:
+        raise InputError(f"{error.filename or path}: {error.strerror}") from error
+    except MalformedError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _folder_entries(files: list[Path]) -> Iterator[Entry]:
+    skipped = []
+    for path in files:
+        try:
+            entries = list(islice(file_entries(path), MAX_TASKS + 1))
+        except OSError as error:
+            entries = [Entry(str(error.filename or path), None, Fault("bad_file", str(error.strerror)))]
+        except MalformedError as error:
+            entries = [Entry(str(path), None, Fault.of(error))]
+        if all(entry.outcome is OTHER_DATA for entry in entries):
+            skipped.append(str(path))
+        else:
+            yield from entries
+    if skipped:
+        more = f" and {len(skipped) - 5:,} more" if len(skipped) > 5 else ""
+        notice(f"Skipped, since they hold no task: {', '.join(skipped[:5])}{more}")
+
+
+def _collect(source: Path, entries: Iterable[Entry]) -> tuple[dict[str, Task], list[Problem]]:
+    tasks: dict[str, Task] = {}
+    problems: list[Problem] = []
+    first_places: dict[str, str] = {}
+    for count, (place, task_id, outcome) in enumerate(entries, 1):
+        if count > MAX_TASKS:
+            raise InputError(f"{source}: more than {MAX_TASKS:,} tasks, which is the limit")
+        if isinstance(outcome, Fault):
+            problems.append(_problem(place, task_id, outcome))
+        elif fault := _id_fault(task_id or "", first_places):
+            problems.append(_problem(place, task_id, fault))
+        else:
+            tasks[task_id or ""] = outcome
+        if task_id:
+            first_places.setdefault(task_id, place)
+    return tasks, problems
+
+
+def _id_fault(task_id: str, first_places: dict[str, str]) -> Fault | None:
+    if not task_id.strip() or len(task_id) > MAX_ID_LENGTH:
+        return Fault("bad_id", f"an id must have 1 to {MAX_ID_LENGTH} characters, and not be blank")
+    if task_id in first_places:
+        return Fault("duplicate_id", f"duplicate id; the first task with it is in {first_places[task_id]}")
+    return None
+
+
+def _problem(place: str, task_id: str | None, fault: Fault) -> Problem:
+    if task_id is None:
+        message = f"{place}: {fault.message}"
+    else:
+        joint = "," if fault.message.startswith(_PLACES_IN_A_TASK) else ":"
+        message = f"{place}: task {task_id[:MAX_ID_LENGTH]}{joint} {fault.message}"
+    return Problem(task_id, fault.kind, message.replace("\n", "\\n"))
+
+
+def _listing(problems: list[Problem]) -> str:
+    if len(problems) == 1:
+        return problems[0].message
+    lines = [f"{len(problems):,} problems:", *(problem.message for problem in problems[:_SHOWN])]
+    if len(problems) > _SHOWN:
+        lines.append(f"... and {len(problems) - _SHOWN:,} more")
+    return "\n  ".join(lines)
