@@ -1,0 +1,65 @@
+"""Draw one PNG per task, and write index.html: a page for reviewing the tasks and solving them by hand."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from arcgen.arguments import positive_int
+from arcgen.errors import InputError
+from arcgen.terminal import command, notice, result
+
+
+def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "path",
+        metavar="PATH",
+        help="a run, a file or folder of tasks, or a public set such as arc-agi-1/eval",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="where to write (default: images/ with the tasks; with --blind, blind_NAME/ beside them)",
+    )
+    parser.add_argument(
+        "--blind", action="store_true", help="leave out answers, rules and labels, for handing to a solver"
+    )
+    parser.add_argument("--ids", nargs="+", action="extend", metavar="ID", help="only these tasks")
+    parser.add_argument("--limit", type=positive_int, metavar="N", help="only the first N tasks")
+    parser.add_argument(
+        "--sheet", action="store_true", help="also write contact sheets, grouped by mechanic when it is known"
+    )
+    return parser.parse_args(argv)
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> int:
+    args = parse_args(argv)
+    from arcgen.taskfiles import read_tasks
+    from arcgen.views.folder import PAGE, default_folder
+    from arcgen.views.images import select_ids, write_blind_images, write_images
+
+    task_set = read_tasks(args.path, allow_bad_tasks=True)
+    for problem in task_set.problems:
+        notice(f"Not drawn: {problem.message}")
+    ids = select_ids(task_set, args.ids, args.limit)
+    if not ids:
+        raise InputError(f"{args.path}: no task to draw")
+
+    folder = args.out or default_folder(task_set, blind=args.blind)
+    write = write_blind_images if args.blind else write_images
+    write(task_set, ids, folder, sheets=args.sheet)
+
+    notice(f"Drew {len(ids)} of {len(task_set.tasks)} tasks in {folder}")
+    if args.blind:
+        notice("The folder holds no test answer, rule or label. Hand it to a solver, who opens:")
+    else:
+        notice("It shows answers and any known rules; use --blind for a solver. To review the tasks, open:")
+    result(folder / PAGE)
+    return 1 if task_set.problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
