@@ -99,6 +99,8 @@ class Calls:
                 return f"{doing} ran for too long"
             case MemoryError():
                 return f"{doing} needs more than {MEMORY_MB} MB of memory"
+            case SyntaxError() as fault:
+                return f"SyntaxError: {fault}"
         return f"{doing} failed with {error}"
 
     def _out_of_steps(self, doing: str) -> str:

@@ -56,8 +56,8 @@ class ProgramRule(Rule):
         return _as_grid(self._program().run(self._budget, lambda calls: calls.transform(grid)), "transform")
 
     def check_replay(self, task: Task) -> None:
-        self._program().run(DRAW_BUDGET, lambda calls: check_purity(calls, parse(self._code), task))
         super().check_replay(task)
+        self._program().run(DRAW_BUDGET, lambda calls: check_purity(calls, parse(self._code), task))
 
     def rivals(self, task: Task) -> Sequence[Rule]:
         taught, tested = (self._lines_reached(pairs) for pairs in (task.train, task.test))

@@ -10,6 +10,7 @@ from arcgen.tasks import MalformedError, Pair, Task, parse_grid, shape
 
 _DRAWS_RANDOM = "transform draws random numbers; its output must follow from the grid alone"
 _ADVICE = "transform must depend on nothing but its grid"
+_KEEPS_STATE = f"transform keeps state between calls; {_ADVICE}"
 
 
 def check_purity(calls: Calls, tree: ast.Module, task: Task) -> None:
@@ -21,18 +22,17 @@ def check_purity(calls: Calls, tree: ast.Module, task: Task) -> None:
     pairs = task.answered_pairs
     at_start = _values(calls, variables)
     chance = _random_state(calls)
-    for index, pair in enumerate(pairs):
+    for pair in pairs:
         reproduced = _reproduces(calls, pair)
         if _random_state(calls) != chance:
             raise RuleError(_DRAWS_RANDOM)
         _check_unchanged(at_start, _values(calls, variables), "transform keeps state between calls in")
         if not reproduced:
-            cause = "keeps state between calls" if index else "does not reproduce its own output"
-            raise RuleError(f"transform {cause}; {_ADVICE}")
+            raise RuleError(_KEEPS_STATE)
     if not _can_hold_state(tree):
         return
     if not all(_reproduces(calls, pair) for pair in reversed(pairs)):
-        raise RuleError(f"transform keeps state between calls; {_ADVICE}")
+        raise RuleError(_KEEPS_STATE)
     for seed, pair in enumerate(pairs):
         with suppress(RuleError):
             calls.make_input(seed, shape(pair.input), shape(pair.output))
