@@ -81,6 +81,15 @@ def ask_all(
     return answers
 
 
+def journaled_answers(endpoint: Endpoint, job: str, read: Callable[[str], T]) -> dict[str, T]:
+    """The usable replies that `ask_all` left in the journal in earlier runs, by key, oldest first."""
+    values = {}
+    for attempt, key in endpoint.answered(job).items():
+        with suppress(BadReply):
+            values[key] = read(endpoint.ask(attempt, job, []))
+    return values
+
+
 def _ask(
     endpoint: Endpoint,
     job: str,
@@ -95,7 +104,7 @@ def _ask(
         attempt = next(attempts)
         new_calls += not endpoint.has_reply(attempt)
         try:
-            return read(endpoint.ask(attempt, job, messages))
+            return read(endpoint.ask(attempt, job, messages, context=key))
         except BadReply:
             if not retries or new_calls > retries:
                 raise

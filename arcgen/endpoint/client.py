@@ -11,7 +11,6 @@ from arcgen.endpoint.faults import Fault, GaveUp, Kind, server_fault
 from arcgen.endpoint.options import EndpointOptions
 from arcgen.endpoint.replies import BadReply, Message, without_thinking
 from arcgen.endpoint.throttle import TRIAL_SECONDS, Throttle
-from arcgen.endpoint.transport import Transport
 from arcgen.endpoint.usage import EMBEDDINGS, Budget, Usage, read_usage
 from arcgen.endpoint.workers import WorkerPool, wait_for
 from arcgen.journal import Entry, Journal
@@ -34,6 +33,9 @@ class Endpoint:
     def __init__(
         self, options: EndpointOptions, journal: Journal | None, *, budget_from_now: bool = False
     ) -> None:
+        # Late, as importing the SDK takes half a second and a script may find that it needs no endpoint.
+        from arcgen.endpoint.transport import Transport
+
         address = read_address()
         self.options = options
         self.url = address.url

@@ -1,0 +1,28 @@
+"""Describe the rule of each task of the public evaluation set, or of your own, in a sentence or two."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from arcgen.labelling_jobs import DESCRIBE, add_labelling_arguments
+from arcgen.terminal import command, result
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_labelling_arguments(parser, DESCRIBE)
+    args = parser.parse_args(argv)
+
+    from arcgen.labelling import label_tasks
+
+    described = label_tasks(DESCRIBE, args)
+    # A private task's description is its rule, which stays off the terminal.
+    if args.test and described.task_set.path is None:
+        for task_id, description in described.section("descriptions").items():
+            result(f"{task_id}  {description}")
+    return described.finish()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
