@@ -18,8 +18,9 @@ Integers = NDArray[np.int64]
 
 # How far an anchor's uses may stray from even, in percent. Each is tried only if the last one fails.
 _SLACKS = (0, 5, 10, 20, 40, 80)
-# How much more the promised figures weigh in each stage. Light stages leave room to settle the others.
-_EMPHASES = (1, 4, 16, 64, 256)
+# After each stage, the promised figures that are still missed weigh this much more.
+_EMPHASIS = 3
+_STAGES = 7
 _PATIENCE = 120
 _TABU_STEPS = 5
 # A tiny draw from all anchors would end on the same few typical ones, whatever the seed.
@@ -95,14 +96,15 @@ class _Search:
         spare = -(-self._pool_counts * slack // (100 * self._pool_sizes))
         fewest = np.maximum(self._pool_counts // self._pool_sizes - spare, self._required)
         most = -(-self._pool_counts // self._pool_sizes) + spare
-        uses = self._uses.copy()
-        for emphasis in _EMPHASES:
-            weights = self._weights * np.where(self._promised, emphasis, 1)
+        uses, weights = self._uses.copy(), self._weights.copy()
+        for _ in range(_STAGES):
             for gaps in self._walk(uses, fewest, most, weights):
                 if (score := self._score(gaps)) < self.score:
                     self.score, self._uses = score, uses.copy()
             if not self.score.excess:
                 break
+            missed = self._excesses(uses @ self._pulls) + self._excesses(self._uses @ self._pulls) > 0
+            weights[missed] *= _EMPHASIS
 
     def _walk(
         self, uses: Integers, fewest: Integers, most: Integers, weights: Integers
@@ -145,8 +147,10 @@ class _Search:
         return np.concatenate(swaps, axis=1)
 
     def _score(self, gaps: Integers) -> _Score:
-        excess = np.maximum(np.abs(gaps) - self._tolerances, 0) * self._promised
-        return _Score(int(excess**2 @ self._weights), int(gaps**2 @ self._weights))
+        return _Score(int(self._excesses(gaps) ** 2 @ self._weights), int(gaps**2 @ self._weights))
+
+    def _excesses(self, gaps: Integers) -> Integers:
+        return np.where(self._promised, np.maximum(np.abs(gaps) - self._tolerances, 0), 0)
 
 
 def _required(quota: Quota) -> tuple[str, ...]:

@@ -51,13 +51,18 @@ def mechanic_plan(reference: Reference, mechanics: Sequence[str], per_mechanic: 
 
 def mechanic_names(typed: Sequence[str]) -> list[str]:
     """The mechanics that the user means, each once and in the taxonomy's order."""
-    words = [word.lower().replace("-", "_") for text in typed for word in re.findall(r"[^,\s]+", text)]
+    words = [plain_label(word) for text in typed for word in re.findall(r"[^,\s]+", text)]
     if not words:
         raise InputError('name at least one mechanic, or "all"')
     for word in words:
         if word != "all" and word not in MECHANICS:
             raise InputError(unknown_label(word, "mechanic", list(MECHANICS)))
     return [name for name in MECHANICS if name in words or "all" in words]
+
+
+def plain_label(text: str) -> str:
+    """`Flood-fill` and `flood fill` are `flood_fill`."""
+    return "_".join(text.lower().replace("-", " ").split())
 
 
 def unknown_label(word: str, kind: str, names: Sequence[str]) -> str:
@@ -67,7 +72,7 @@ def unknown_label(word: str, kind: str, names: Sequence[str]) -> str:
         return f"{OTHER!r} only labels public tasks that fit no mechanic, and is never generated. {choices}"
     word = word[:60]
     near = [name for name in names if len(word) > 2 and word in name]
-    near = near or difflib.get_close_matches(word.lower(), names, n=1, cutoff=0.5)
+    near = near or difflib.get_close_matches(word, names, n=1, cutoff=0.5)
     suggestion = f"Did you mean {' or '.join(near)}? " if near else ""
     return f"{word!r} is not a {kind}. {suggestion}{choices}"
 

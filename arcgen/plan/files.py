@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arcgen.errors import InputError
-from arcgen.plan.draw import unknown_label
+from arcgen.plan.draw import plain_label, unknown_label
 from arcgen.plan.plan import MAX_SLOTS, Plan
 from arcgen.slots import Slot
 from arcgen.storage import read_json
@@ -121,7 +121,7 @@ class _Entry:
         return int(count or 0)
 
     def label(self, name: str, allowed: Collection[str]) -> str | None:
-        label: str | None = self.optional(name, str, f"the name of a {name}")
+        label = plain_label(self.optional(name, str, f"the name of a {name}") or "")
         if label and label not in allowed:
             raise self._error(name, unknown_label(label, name, list(allowed)))
         return label or None

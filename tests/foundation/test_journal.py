@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from arcgen.errors import InputError, Stopped
-from arcgen.journal import Journal
+from arcgen.journal import Journal, peek
 
 
 @pytest.fixture
@@ -42,6 +42,12 @@ def test_threads_do_not_mix_their_lines(path):
     with Journal(path) as journal, ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda n: journal.append("reply", n=n, text="x" * 10_000), range(40)))
     assert sorted(numbers(path)) == list(range(40))
+
+
+def test_peeking_needs_no_lock(path):
+    with Journal(path) as journal:
+        journal.append("reply", n=1)
+        assert peek(path, "reply") == [{"kind": "reply", "n": 1}]
 
 
 def test_one_holder_at_a_time(path):

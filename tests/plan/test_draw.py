@@ -111,7 +111,7 @@ def test_a_category_plan_has_the_public_proportions(reference):
 def test_the_seed_alone_fixes_the_plan(reference):
     text = json.dumps(mechanic_plan(reference, ["all"], 25, 42).to_json())
     # Pinned, so that a platform or library that would draw another plan fails here.
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "d160a523880c9f34"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "8c45d732ddaff562"
     assert len({base_plan(reference, 1, seed).slots[0].anchor for seed in range(10)}) > 4
 
 

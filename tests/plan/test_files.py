@@ -47,6 +47,11 @@ def test_whole_numbers_may_be_written_as_decimals():
     assert json.dumps(slot.to_json()) == json.dumps(slot_from_json(SLOT, "slot").to_json())
 
 
+def test_labels_are_read_as_people_type_them():
+    slot = slot_from_json(SLOT | {"category": " GEOMETRIC ", "mechanic": "Flood fill"}, "slot")
+    assert (slot.category, slot.mechanic) == ("geometric", "flood_fill")
+
+
 def test_the_slots_of_the_model_written_programs_load():
     rows = [json.loads(line) for line in (DATA / "programs" / "slots.jsonl").read_text().splitlines()]
     slots = plan_from_json({"slots": rows}, "slots").slots
