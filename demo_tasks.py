@@ -1,4 +1,4 @@
-"""The demo: 32 tasks, two of each mechanic, with pictures. It uses the built-in author, so it costs nothing."""
+"""The demo: 32 tasks, two of each mechanic, with pictures. It needs no key and can spend nothing."""
 
 import argparse
 import io

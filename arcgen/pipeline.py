@@ -35,7 +35,7 @@ class Pipeline:
         self._waiting = deque(sorted(slots, key=lambda index: author.priority(run.plan.slots[index])))
 
     def fill(self) -> None:
-        """Work until every slot is filled or out of attempts. Raises Stopped once the work in flight is in."""
+        """Work until every slot is filled or out of attempts. Raises Stopped once calls in flight end."""
         for kept in [*self._run.kept.values(), *self._run.replaced.values()]:
             self._remember(kept)
         try:

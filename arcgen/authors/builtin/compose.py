@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 from arcgen.authors.author import NO_FAMILY_FITS
@@ -11,7 +11,7 @@ from arcgen.authors.builtin.catalog import all_families, named_colors, variants
 from arcgen.authors.builtin.family import Family
 from arcgen.authors.builtin.likeness import Look, unlikeness
 from arcgen.authors.builtin.recipe import Recipe, RecipeRule
-from arcgen.authors.builtin.view import VIEWS
+from arcgen.authors.builtin.view import VIEWS, View
 from arcgen.checks.gates import Proof, prove
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Draw
@@ -21,6 +21,7 @@ from arcgen.tasks import Pair, Shape, shape, shape_relation
 # Above this density a slot asks for a coloured background or a grid-filling pattern.
 _DENSE = 0.72
 _DRAWS_PER_SHAPE = 6
+_CONSTANTS_TRIED = 12
 _RULES_PER_FAMILY = 4
 _SHORTLIST = 4
 _MOST_PROOFS = 8
@@ -79,20 +80,34 @@ def _recipes(family: type[Family], order: Order, rng: Random) -> Iterator[Recipe
 
 def choose_recipe(variant: Family, slot: Slot, rng: Random) -> Recipe | None:
     """Choose constants, colours and a view for the slot, unless its sizes or palette rule the variant out."""
-    constants = {name: rng.choice(options) for name, options in variant.options("constant").items()}
-    variant = replace(variant, **constants)
+    constants = variant.options("constant")
+    choices = list(product(*constants.values()))
+    for values in rng.sample(choices, min(len(choices), _CONSTANTS_TRIED)):
+        settled = replace(variant, **dict(zip(constants, values, strict=True)))
+        views = _suiting_views(settled, slot) if settled.coherent else []
+        if views:
+            return _colored(settled, rng.choice(views), slot, rng)
+    return None
+
+
+def _suiting_views(variant: Family, slot: Slot) -> list[View]:
+    shapes = slot.pair_shapes
+    suits = (
+        all(variant.suits(before, after) for before, after in shapes),
+        all(variant.suits(before[::-1], after[::-1]) for before, after in shapes),
+    )
+    return [view for view in VIEWS if suits[view.transpose]]
+
+
+def _colored(variant: Family, view: View, slot: Slot, rng: Random) -> Recipe | None:
     named, palette = named_colors(variant), rng.sample(slot.palette, len(slot.palette))
     fewest, most = variant.inks
     free = len(palette) - len(named)
     wants_background = not variant.fills_grid and (slot.density or 0) > _DENSE
     background = palette.pop() if wants_background and free > fewest else 0
-    if not variant.coherent or not fewest <= free - bool(background) <= most * len(slot.pair_shapes):
+    if not fewest <= free - bool(background) <= most * len(slot.pair_shapes):
         return None
-    variant = replace(variant, **dict(zip(named, palette, strict=False)))
-    for view in rng.sample(VIEWS, len(VIEWS)):
-        if all(variant.suits(view.own_shape(a), view.own_shape(b)) for a, b in slot.pair_shapes):
-            return Recipe(variant, view, background)
-    return None
+    return Recipe(replace(variant, **dict(zip(named, palette, strict=False))), view, background)
 
 
 def _sample_pairs(rule: RecipeRule, slot: Slot, rng: Random) -> dict[tuple[Shape, Shape], Pair]:

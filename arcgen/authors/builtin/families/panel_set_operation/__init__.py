@@ -1,0 +1,1 @@
+"""Panels are combined cell by cell."""

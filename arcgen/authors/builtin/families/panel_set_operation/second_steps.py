@@ -1,0 +1,110 @@
+"""Overlays whose result is looked at again, or whose operation is read from the grid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from arcgen.authors.builtin.families.panel_set_operation.sheets import OPERATIONS, Overlay, stacked
+from arcgen.authors.builtin.family import color, part
+from arcgen.authors.builtin.parts.canvas import Canvas, Mask, Unfit, best, require
+from arcgen.authors.builtin.parts.pieces import find_pieces
+from arcgen.authors.builtin.parts.stage import Stage
+
+_GROUPS = {
+    "largest": "those in the largest side-connected group",
+    "lone": "those that have no side neighbour among them",
+    "lines": "those that fill a whole row or column",
+    "blocks": "those that are part of a full 2x2 square",
+}
+
+
+def _group(name: str, mask: Mask) -> Mask:
+    if name == "lines":
+        lines: Mask = mask.all(axis=0) | mask.all(axis=1, keepdims=True)
+        return lines
+    found = np.zeros_like(mask)
+    if name == "blocks":
+        for row, col in np.argwhere(mask[1:, 1:] & mask[1:, :-1] & mask[:-1, 1:] & mask[:-1, :-1]):
+            found[row : row + 2, col : col + 2] = True
+        return found
+    pieces = find_pieces(mask, diagonal=False)
+    lone = [piece for piece in pieces if piece.size == 1]
+    for piece in lone if name == "lone" else [best(pieces, lambda piece: piece.size)]:
+        piece.paint(found, 1)
+    return found
+
+
+@dataclass(frozen=True)
+class OverlayThenGroups(Overlay):
+    categories = ("compositional", "spatial_relational")
+
+    operation: str = part(*OPERATIONS)
+    group: str = part(*_GROUPS)
+    effect: str = part("flagged", "erased")
+    mark: int = color()
+    flag: int = color()
+
+    @property
+    def coherent(self) -> bool:
+        # Where a whole group is erased, too little is left to see the overlay.
+        return self.effect == "flagged" or self.group in ("lone", "lines")
+
+    def _rule(self) -> str:
+        effect = "turn $flag" if self.effect == "flagged" else "are erased"
+        return (
+            f"The cells {OPERATIONS[self.operation].phrase} turn $mark, but {_GROUPS[self.group]} {effect}."
+        )
+
+    def scene(self, stage: Stage) -> Canvas:
+        stage.density = {"all": 0.7, "any": 0.25, "one": 0.45, "none": 0.3}[self.operation]
+        for _ in range(8):
+            grid = super().scene(stage)
+            plain = OPERATIONS[self.operation](self._panels(grid))
+            if 0 < _group(self.group, plain).sum() < plain.sum():
+                return grid
+        raise Unfit
+
+    def _combine(self, panels: Canvas) -> Canvas:
+        mask = OPERATIONS[self.operation](panels)
+        return np.where(_group(self.group, mask), self.flag * (self.effect == "flagged"), mask * self.mark)
+
+
+@dataclass(frozen=True)
+class SwitchedOverlay(Overlay):
+    categories = ("compositional", "spatial_relational")
+
+    usual: str = part(*OPERATIONS)
+    switched: str = part(*OPERATIONS)
+    paint: str = part("line", "own")
+
+    @property
+    def coherent(self) -> bool:
+        colorless = "none" in (self.usual, self.switched) and self.paint == "own"
+        return self.gap == 1 and self.usual != self.switched and not colorless
+
+    def _rule(self) -> str:
+        paint = "turn $line" if self.paint == "line" else "keep their colour, the first panel's on top"
+        return (
+            f"If the lines are whole, the cells {OPERATIONS[self.usual].phrase} remain; if one has a "
+            "gap, those "
+            f"{OPERATIONS[self.switched].phrase}. They {paint}."
+        )
+
+    def scene(self, stage: Stage) -> Canvas:
+        grid = super().scene(stage)
+        if stage.rng.random() < 0.5:
+            grid[stage.out_rows // 2, stage.out_cols] = 0
+        return grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        line = grid[:, (grid.shape[1] + 1) // self._blocks[1] - 1]
+        gaps = np.count_nonzero(line == 0)
+        require(gaps <= 1)
+        line[line == 0] = self.line
+        return self._operate(self.switched if gaps else self.usual, self._panels(grid))
+
+    def _combine(self, panels: Canvas) -> Canvas:
+        return self._operate(self.usual, panels)
+
+    def _operate(self, name: str, panels: Canvas) -> Canvas:
+        return np.where(OPERATIONS[name](panels), self.line if self.paint == "line" else stacked(panels), 0)
