@@ -1,0 +1,63 @@
+"""Take the README's picture of the review page. It shows a task and its rule, so use a run made for show."""
+
+import argparse
+import io
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image
+
+from arcgen.taskfiles import read_tasks
+from arcgen.terminal import command, result
+from arcgen.views.images import select_ids, write_images
+from benchmarks.browser import chromium
+
+_PICTURE = Path(__file__).parent.parent / "docs" / "images" / "review.png"
+_WIDTH, _GALLERY_HEIGHT, _TASK_HEIGHT = 1280, 492, 640
+
+
+def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", metavar="RUN")
+    parser.add_argument("--task", metavar="ID", help="the task to open (default: the first)")
+    parser.add_argument("--out", type=Path, default=_PICTURE, help="default: docs/images/review.png")
+    return parser.parse_args(argv)
+
+
+def screenshot(page_file: Path, task_id: str) -> Image.Image:
+    """The gallery above, and one task with its rule below."""
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": _WIDTH, "height": _GALLERY_HEIGHT})
+        page.goto(page_file.as_uri())
+        page.wait_for_selector(".card canvas")
+        gallery = page.screenshot()
+        page.set_viewport_size({"width": _WIDTH, "height": _TASK_HEIGHT})
+        page.locator(".card", has_text=task_id).first.click()
+        page.wait_for_selector(".pair")
+        page.keyboard.press("k")
+        page.keyboard.press("r")
+        task = page.screenshot()
+    picture = Image.new("RGB", (_WIDTH, _GALLERY_HEIGHT + 8 + _TASK_HEIGHT), "#393e47")
+    picture.paste(Image.open(io.BytesIO(gallery)))
+    picture.paste(Image.open(io.BytesIO(task)), (0, picture.height - _TASK_HEIGHT))
+    return picture
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> int:
+    args = parse_args(argv)
+    task_set = read_tasks(args.run)
+    [task_id] = select_ids(task_set, [args.task] if args.task else None, 1)
+    with tempfile.TemporaryDirectory() as folder:
+        write_images(task_set, list(task_set.tasks), Path(folder))
+        picture = screenshot(Path(folder) / "index.html", task_id)
+    args.out.parent.mkdir(parents=True, exist_ok=True)
+    picture.save(args.out, optimize=True)
+    result(args.out)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
