@@ -59,7 +59,7 @@ def compare(tasks: Mapping[str, Task], reference: Reference, plan: Plan | None =
     anchors = [public[slot.anchor] for slot in plan.slots if slot.anchor in public] if plan else []
     checks = {name: check_feature(feature, ours, theirs, anchors) for name, feature in FEATURES.items()}
     obstacle = _too_few(len(ours)) or (plan and _plan_obstacle(plan, theirs))
-    overall, summary = _not_comparable(obstacle, checks) if obstacle else _verdict(checks)
+    overall, summary = _not_comparable(obstacle, checks) if obstacle else _verdict(checks, len(ours))
     return Comparison(
         overall, summary, checks, _stats(theirs), _stats(ours), _stats(anchors) if anchors else None
     )
@@ -92,13 +92,13 @@ def _not_comparable(obstacle: str, checks: Mapping[str, Check]) -> tuple[str, st
     return NOT_COMPARABLE, f"{obstacle} Checks out of tolerance: {differing}." if differing else obstacle
 
 
-def _verdict(checks: Mapping[str, Check]) -> tuple[str, str]:
+def _verdict(checks: Mapping[str, Check], count: int) -> tuple[str, str]:
     far, near = _named(checks, FAIL), _named(checks, WARN)
     if far:
         return FAIL, f"Far from the public set in {far}." + (f" It also differs in {near}." if near else "")
     if near:
         return WARN, f"The set differs from the public one in {near}."
-    return PASS, "Every check is within tolerance. That compares statistics, not difficulty."
+    return PASS, f"Within the tolerances for {count} tasks. This compares statistics, not difficulty."
 
 
 def _named(checks: Mapping[str, Check], *statuses: str) -> str:

@@ -57,7 +57,7 @@ def _relation(name: str) -> Feature:
 FEATURES = {
     "input_area": Feature("mean_area", lambda task: fmean(task.measures.input_areas)),
     "input_rows": Feature("mean_rows", lambda task: fmean(rows for rows, _ in task.measures.input_shapes)),
-    "input_cols": Feature("mean_cols", lambda task: fmean(cols for _, cols in task.measures.input_shapes)),
+    "input_columns": Feature("mean_cols", lambda task: fmean(cols for _, cols in task.measures.input_shapes)),
     "output_area": Feature("mean_output_area", lambda task: mean(task.measures.output_areas)),
     "colors": Feature("mean_colors", lambda task: task.measures.colors),
     # Slots hold two decimals, and finer ones would set a plan apart from its own anchors.
