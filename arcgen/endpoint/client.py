@@ -3,22 +3,17 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from arcgen.endpoint.address import read_address
 from arcgen.endpoint.completions import TruncationWatch, first_choice, read_choice
-from arcgen.endpoint.faults import Fault, GaveUp, Kind, server_fault
+from arcgen.endpoint.faults import EMBEDDINGS_CURES, Fault, GaveUp, Kind, server_fault
 from arcgen.endpoint.options import EndpointOptions
 from arcgen.endpoint.replies import BadReply, Message, without_thinking
 from arcgen.endpoint.throttle import TRIAL_SECONDS, Throttle
 from arcgen.endpoint.usage import EMBEDDINGS, Budget, Usage, read_usage
 from arcgen.endpoint.workers import WorkerPool, wait_for
 from arcgen.journal import Entry, Journal
-
-T = TypeVar("T")
-
-# After Ctrl-C, replies that are this close are worth waiting for.
-DRAIN_SECONDS = 2
 
 _CHECK = "check"
 _CHECK_MESSAGES = ({"role": "user", "content": "Reply with the word OK."},)
@@ -48,12 +43,10 @@ class Endpoint:
         for entry in self.recorded("reply", "wasted", "vectors"):
             self.usage.add(entry["job"], entry["usage"])
         self._budget = Budget(options, self.usage, from_now=budget_from_now)
-        give_up = partial(
-            GaveUp, place=f"{options.model} at {self.url}", model_setting="--model or ARCGEN_MODEL"
-        )
+        give_up = partial(GaveUp, place=f"{options.model} at {self.url}")
         self._throttle = Throttle(options.max_workers, give_up, self._budget.allows)
         # Embeddings have a rate limit of their own, and must not queue behind slow chat calls.
-        give_up = partial(GaveUp, place=f"embeddings at {self.url}", model_setting="ARCGEN_EMBED_MODEL")
+        give_up = partial(GaveUp, place=f"embeddings at {self.url}", cures=EMBEDDINGS_CURES)
         self._embeddings_throttle = Throttle(1, give_up)
 
     def ask(self, key: str, job: str, messages: Sequence[Message], *, context: Any = None) -> str:
@@ -98,20 +91,26 @@ class Endpoint:
         if not self._budget.spent:
             self._embeddings_throttle.stop("stopped")
 
-    def drain(self, seconds: float = DRAIN_SECONDS) -> None:
-        """Give the calls in flight a moment to arrive, before the journal is closed."""
-        self._throttle.drain(seconds)
-
     def status(self) -> str:
         """A wait or slowdown in progress, or nothing."""
         return self._throttle.status() or self._embeddings_throttle.status()
 
-    def embeddings(self, model: str, texts: list[str], read: Callable[[dict[str, Any]], T]) -> T:
-        """Make one embeddings request. `read` gets the server's answer, and raises Fault to have another."""
-        body = {"model": model, "input": texts}
-        return self._embeddings_throttle.run(
-            EMBEDDINGS, lambda: read(self._transport.post("/embeddings", body))
-        )
+    def embeddings(self, model: str, texts: list[str], keep: Callable[[dict[str, Any]], None]) -> bool:
+        """Make one embeddings request; False if the server may take these texts in smaller batches.
+
+        `keep` gets the server's answer, and raises Fault to have another.
+        """
+
+        def send() -> bool:
+            try:
+                keep(self._transport.post("/embeddings", {"model": model, "input": texts}))
+            except Fault as fault:
+                if len(texts) > 1 and fault.kind in (Kind.REJECTED, Kind.CONTEXT):
+                    return False
+                raise
+            return True
+
+        return self._embeddings_throttle.run(EMBEDDINGS, send)
 
     def record(self, kind: str, **fields: Any) -> None:
         """Journal an entry, and count its `usage` if it has one."""

@@ -2,8 +2,9 @@
 
 import base64
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -44,6 +45,7 @@ class Embedder:
         self._wanted: dict[str, None] = {}
         self._wanting = threading.Lock()
         self._fetching = threading.Lock()
+        self._batch_size = MAX_INPUTS
         named = endpoint.options.embed_model
         # Vectors and thresholds of different models cannot be compared, so a run keeps its first.
         earlier = [entry["model"] for entry in endpoint.recorded("embedder")]
@@ -88,9 +90,18 @@ class Embedder:
             missing = [text for text in wanted if text not in self._vectors]
             if self.model == LOCAL_MODEL:
                 self._keep(missing, _unit_rows(list(_local_model().embed(missing))))
-                return
-            for batch in _batches(missing):
-                self._endpoint.embeddings(self.model, batch, partial(self._read, batch))
+            else:
+                self._request(missing)
+
+    def _request(self, texts: list[str]) -> None:
+        while texts:
+            sizes = accumulate(len(text.encode()) for text in texts[: self._batch_size])
+            batch = texts[: sum(size <= MAX_REQUEST_BYTES for size in sizes)]
+            if self._endpoint.embeddings(self.model, batch, partial(self._read, batch)):
+                texts = texts[len(batch) :]
+            else:
+                # Servers other than OpenAI's take as few as ten at once, and do not say so in advance.
+                self._batch_size = len(batch) // 2
 
     def _read(self, texts: list[str], answer: dict[str, Any]) -> None:
         if answer.get("error"):
@@ -120,18 +131,6 @@ class Embedder:
 def _as_input(text: str) -> str:
     """The API takes neither an empty text nor a very long one."""
     return text.encode(errors="replace")[:MAX_INPUT_BYTES].decode(errors="ignore").strip() or "."
-
-
-def _batches(texts: list[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        if len(batch) == MAX_INPUTS or size + len(text.encode()) > MAX_REQUEST_BYTES:
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += len(text.encode())
-    yield batch
 
 
 def _unit_rows(rows: Sequence[Any]) -> Vectors:

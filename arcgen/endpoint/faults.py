@@ -1,6 +1,7 @@
 """What can go wrong with a request, how often each kind is tried, and what cures it."""
 
 import re
+from collections.abc import Mapping
 from enum import Enum
 from typing import Any
 
@@ -15,7 +16,7 @@ class Kind(Enum):
 
     KEY = ("the key was not accepted", "Check OPENAI_API_KEY and what it may use.", 1, 1)
     QUOTA = ("the quota or credit is used up", "Add credit, or use another key.", 1, 1)
-    MODEL = ("the model is unknown", "Name one that the server has with {setting}.", 1, 1)
+    MODEL = ("the model is unknown", "Name one that the server has with --model or ARCGEN_MODEL.", 1, 1)
     CONTEXT = (
         "the model's context is too small",
         "Give it 16k tokens or more (llama.cpp: -c; vLLM: --max-model-len; Ollama: OLLAMA_CONTEXT_LENGTH).",
@@ -23,7 +24,7 @@ class Kind(Enum):
         1,
     )
     NO_API = ("this API is not served there", "Check OPENAI_BASE_URL; it usually ends in /v1.", 1, 1)
-    REJECTED = ("the request was refused", "Check {setting}, --reasoning-effort and --extra-body.", 1, 1)
+    REJECTED = ("the request was refused", "Check --model, --reasoning-effort and --extra-body.", 1, 1)
     FILTERED = ("a content filter refused the request", "Try another model.", 1, 1)
     FAILED = ("the server reported an error", "Check OPENAI_BASE_URL (it usually ends in /v1).", 3, 12)
     UNREACHABLE = ("cannot connect", "Check that the server is running, and OPENAI_BASE_URL.", 1, 4)
@@ -42,6 +43,12 @@ class Kind(Enum):
         self.tries_later = tries_later
 
 
+EMBEDDINGS_CURES = dict.fromkeys(
+    (Kind.MODEL, Kind.NO_API, Kind.REJECTED, Kind.CONTEXT),
+    'Serve this model there, or start a run with ARCGEN_EMBED_MODEL set to another or to "local".',
+)
+
+
 class Fault(Exception):
     """One request got no usable answer. `detail` holds no secret."""
 
@@ -55,9 +62,9 @@ class Fault(Exception):
 class GaveUp(Stopped):
     """A fault that trying again did not clear, or could not."""
 
-    def __init__(self, fault: Fault, place: str, model_setting: str) -> None:
+    def __init__(self, fault: Fault, place: str, cures: Mapping[Kind, str] | None = None) -> None:
         self.fault = fault
-        super().__init__(f"{place}: {fault}. {fault.kind.cure.format(setting=model_setting)}")
+        super().__init__(f"{place}: {fault}. {(cures or {}).get(fault.kind, fault.kind.cure)}")
 
 
 # Servers disagree on statuses (a spent quota is 400, 402, 403 or 429), so their words come first.

@@ -91,10 +91,6 @@ class Throttle:
             self._stop_reason = self._stop_reason or reason
             self._changed.notify_all()
 
-    def drain(self, seconds: float) -> None:
-        with self._changed:
-            self._changed.wait_for(lambda: not self._in_flight, seconds)
-
     def status(self) -> str:
         until, cause = self._longest_wait
         left = until - monotonic()
