@@ -8,7 +8,7 @@ from itertools import count
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
 
-from arcgen.endpoint.client import Endpoint
+from arcgen.endpoint.client import DRAIN_SECONDS, Endpoint
 from arcgen.endpoint.replies import BadReply, Message
 from arcgen.endpoint.workers import WorkerPool, wait_for
 from arcgen.errors import Stopped
@@ -17,8 +17,6 @@ from arcgen.terminal import progress
 T = TypeVar("T")
 
 _REFRESH_SECONDS = 0.25
-# After Ctrl-C, replies that are this close are worth waiting for.
-_GRACE_SECONDS = 2
 # This many questions without one usable reply show that the model cannot do the job.
 _HOPELESS = 20
 
@@ -76,7 +74,7 @@ def ask_all(
         answers.stop = interrupt
         endpoint.stop()
         with suppress(KeyboardInterrupt):
-            wait_for(running, _GRACE_SECONDS)
+            wait_for(running, DRAIN_SECONDS)
         for future, key in running.items():
             if future.done():
                 _collect(answers, key, future)

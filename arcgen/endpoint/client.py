@@ -15,6 +15,9 @@ from arcgen.endpoint.usage import EMBEDDINGS, Budget, Usage, read_usage
 from arcgen.endpoint.workers import WorkerPool, wait_for
 from arcgen.journal import Entry, Journal
 
+# After Ctrl-C, replies that are this close are worth waiting for.
+DRAIN_SECONDS = 2
+
 _CHECK = "check"
 _CHECK_MESSAGES = ({"role": "user", "content": "Reply with the word OK."},)
 
