@@ -39,10 +39,12 @@ def write_images(task_set: TaskSet, ids: Sequence[str], folder: Path, *, sheets:
             drawings |= _sheet_drawings(group, mechanic, blind=False)
     key = set_key(task_set)
     content = short_hash("".join(task_key(*entry) for entry in task_set.tasks.items()))
-    with replacing(folder, Manifest(False, [*drawings, PAGE], key, content)):
+    with replacing(folder, Manifest(False, [*drawings, PAGE], key, content)), ThreadPoolExecutor(1) as aside:
+        # Loading matplotlib for the chart takes about as long as drawing 400 tasks.
+        chart = aside.submit(_chart, task_set)
         _draw_all(drawings, folder)
         page = review_page(
-            tasks, notes, name=_title(task_set), key=key, chart=_chart(task_set), warnings=_warnings(task_set)
+            tasks, notes, name=_title(task_set), key=key, chart=chart.result(), warnings=_warnings(task_set)
         )
         write_file(folder / PAGE, page, durable=False)
 

@@ -67,7 +67,7 @@ def test_a_public_set_goes_to_the_data_folder_with_its_labels(data_dir):
 
 
 def test_sets_that_share_a_folder_keep_their_own_pictures_and_labels(tmp_path):
-    first = write_tasks(tmp_path / "first.json", {"one": task()})
+    first = write_tasks(tmp_path / "first.json", {"one": task("30 00>")})
     second = write_tasks(tmp_path / "second.json", {"two": task()})
     (tmp_path / "second.categories.json").write_text('{"mechanics": {"two": "rotation"}}')
     assert visualize(first) == visualize(second) == 0
