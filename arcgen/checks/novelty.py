@@ -14,8 +14,8 @@ from arcgen.public import all_public
 from arcgen.rules.rule import Rule
 from arcgen.tasks import Task
 
-PUBLIC_SHORTLIST = 30
-ACCEPTED_SHORTLIST = 8
+PUBLIC_SHORTLIST = 40
+ACCEPTED_SHORTLIST = 12
 
 # How many matchings of colours the closest tasks get. The others get one.
 _TRIES_BY_RANK = (6, 3, 2)
