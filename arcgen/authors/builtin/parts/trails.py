@@ -86,13 +86,13 @@ def cells_by_color(grid: Canvas) -> dict[int, list[Cell]]:
     return found
 
 
-def steps_from(sources: Iterable[Cell], passable: Mask) -> dict[Cell, int]:
+def steps_from(sources: Iterable[Cell], passable: Mask, ways: Sequence[Cell] = SIDES) -> dict[Cell, int]:
     """The fewest straight steps to each cell that can be reached over passable cells, nearest first."""
     steps = dict.fromkeys(sources, 0)
     unseen, queue = set(cells(passable)) - steps.keys(), list(steps)
     for row, col in queue:
-        for cell in ((row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)):
-            if cell in unseen:
+        for down, across in ways:
+            if (cell := (row + down, col + across)) in unseen:
                 unseen.remove(cell)
                 steps[cell] = steps[row, col] + 1
                 queue.append(cell)

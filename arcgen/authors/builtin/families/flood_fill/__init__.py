@@ -1,0 +1,1 @@
+"""Families in which enclosed or connected areas are filled."""
