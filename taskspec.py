@@ -4,6 +4,7 @@ Standard library only, so this file can be copied anywhere. It neither scores no
 """
 
 import argparse
+import gc
 import json
 import re
 import reprlib
@@ -11,6 +12,7 @@ import sys
 from codecs import BOM_UTF8
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -98,36 +100,41 @@ def _extract_first_line(text: str) -> str:
     return next(filter(None, map(str.strip, text.splitlines())), "")
 
 
+_GRID = re.compile(r"[0-9]{1,30}+(?:\n[0-9]{1,30}+){0,29}+")
 _BREAK = "\n~\n"  # keeps the rows before it apart from the rows after it
 _CELLS = r"[0-9][0-9 \t,|&]*+"
-_ROW = rf"""(?:[ \t>`$|"'\[]|\*\*)*+{_CELLS}[ \t*`$|"',;]*+\]?[ \t*`$,;]*+\n"""
 _MARKUP = r"""[ \t*#`"'{]*+"""
 _ANSWER_LABEL = (
     rf"(?:^|(?<=\. )){_MARKUP}(?:(?:so|thus|therefore|hence|the|my|final|test|predicted),? ){{0,4}}"
-    rf"(?:answer|output|result|solution)(?: grid)?(?: is:?|{_MARKUP}[:=]){_MARKUP}"
+    rf"(?:answer|output|result(?! is))(?: grid)?(?: \(\w++\))?(?: is:?| \w++ be:?|{_MARKUP}[:=]){_MARKUP}"
 )
-# Each step takes one kind of wrapping off, and leaves the rows inside on lines of their own.
+# In order, these take the wrapping off a reply's grids and leave their rows on lines of their own.
 _UNWRAP = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
     for pattern, replacement in (
-        (r"\r|\\(?:hline|left|right)\b", ""),
+        # LaTeX: row ends, spacing, fonts, arrays, boxes
+        (r"\r\n|\\\\(?:\[\w++\])?\s*+|\\n(?=[0-9])", "\n"),
+        (r"\\(?:hline|left|right|quad|[ ,;])|\xa0", " "),
         (r"\\(?:text|math)[a-z]{0,2}\{([^{}]*+)\}", r"\1"),
-        (r"\\(?:begin|end)\{[a-z]*?(?:matrix|array|tabular)\}(?:\{[lcr| ]*+\})?", _BREAK),
-        (r"\\\\\s*+|\\n(?=[0-9])", "\n"),
+        (r"\\(?:begin|end)\{[a-z*]++\}(?:\{[lcr| ]*+\})?", _BREAK),
         (r"\\boxed\{([^{}]*+)\}", rf"{_BREAK}\1{_BREAK}"),
+        # Markdown: fences, tags, the rule in a table
         (r"```(?:[a-z]\w*+)?|</?[a-z_|]++>", _BREAK),
         (r"^[ \t]*+\|[ \t:]*+-[ \t:|-]*+\n", ""),
+        # Comments on rows, and numbers that say that they are no grid
+        (r"(?<=[0-9\]])[ \t,]*+(?://|#|<-).*+|^[ \t]++(?://|#).*+\n", ""),
+        (r"confidence\W{0,9}[0-9]++|(?:cells|positions|coordinates) \[\[[0-9 ,\[\]]*+", "~"),
+        # What closes a last row, and the label before a first one
         (r'"\}', "\n"),
+        (r"(?<=[0-9]\n)([0-9][0-9 ,]++)\.$", r"\1"),
         (rf"{_ANSWER_LABEL}(\[?{_CELLS}\]?)[*`\"'}}]*+(?:\.(?!\S)|\.\*\*|[ \t]*+$)", rf"{_BREAK}\1"),
-        (r"confidence\W{0,9}[0-9]", ""),
     )
 ]
 # The closing brackets are optional so that a grid that was cut off still counts as the last one.
 _LIST_ROW = r"""\[\s*+["']?-?[0-9][^\[\]]*+\]?|"[0-9][0-9 ]*+"|'[0-9][0-9 ]*+'"""
-_COMMENT = r"(?://|#)[^\n]*+"
-_LIST_OF_ROWS = re.compile(rf"\[\s*+(?P<rows>(?:(?:{_LIST_ROW})(?:[\s,]|{_COMMENT})*+)++)(?P<closed>\])?")
-_LINES_OF_ROWS = re.compile(rf"^(?:(?:{_ROW})++|(?:[ \t*-]*+[Rr]ow ?[0-9]++:{_ROW}){{2,}}+)", re.MULTILINE)
-_GRID = re.compile(r"[0-9]{1,30}+(?:\n[0-9]{1,30}+){0,29}+")
+_LIST_OF_ROWS = re.compile(rf"\[\s*+(?P<rows>(?:(?:{_LIST_ROW})[\s,]*+)++)(?P<closed>\])?")
+_LINE = rf"""(?:[ \t>`$&|"'\[]|\*\*)*+{_CELLS}[ \t*`$|"',;]*+\]?[ \t*`$,;]*+\n"""
+_LINES_OF_ROWS = re.compile(rf"^(?:(?:{_LINE})++|(?:[ \t*-]*+[Rr]ow ?[0-9]++:{_LINE}){{2,}}+)", re.MULTILINE)
 
 
 def is_grid(text: str) -> bool:
@@ -154,12 +161,12 @@ def _last_match(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str
 def _rows_of_list(listed: re.Match[str]) -> list[str]:
     if not listed["closed"]:
         return []
-    rows = re.findall(_LIST_ROW, re.sub(_COMMENT, "", listed["rows"]))
-    return [_digits(row) for row in rows[:31]]
+    rows = re.findall(_LIST_ROW, listed["rows"])
+    return [_digits(row) for row in rows]
 
 
 def _rows_of_lines(lines: re.Match[str]) -> list[str]:
-    rows = [_digits(line.rpartition(":")[2]) for line in lines[0].splitlines()[:31]]
+    rows = [_digits(line.rpartition(":")[2]) for line in lines[0].splitlines()]
     # The first row may share its line with a label, as in "Here it is: 012".
     line_before = lines.string[: lines.start()].removesuffix("\n").rpartition("\n")[2]
     _, colon, rest = line_before.rpartition(":")
@@ -290,7 +297,9 @@ def _target_faults(targets: object, category: object) -> Iterator[Fault]:
 
 
 def _brief(value: object) -> str:
-    return reprlib.repr(value) if isinstance(value, str) else f"of type {type(value).__name__}"
+    if isinstance(value, str):
+        return reprlib.repr(value)
+    return "null" if value is None else f"of type {type(value).__name__}"
 
 
 # Files
@@ -310,6 +319,8 @@ def explain(error: ValueError | RecursionError) -> str:
         return "the JSON is nested too deeply"
     if isinstance(error, UnicodeError):
         return "not UTF-8 text; save the file as UTF-8"
+    if isinstance(error, json.JSONDecodeError) and error.doc in ("[", "{"):
+        return "JSON that goes on past its line; a .jsonl file holds one whole object a line"
     if isinstance(error, json.JSONDecodeError):
         line = f"line {error.lineno}, " if "\n" in error.doc else ""
         return f"not valid JSON at {line}column {error.colno}: {error.msg.removesuffix(' at')}"
@@ -334,6 +345,19 @@ def json_lines(
                 yield number, ValidationError(number, "bad_json", "", explain(error))
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Parsed JSON has no cycles, and looking for them takes a quarter of the time on a large file."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@collector_paused()
 def validate_file(path: str | Path) -> tuple[list[TaskSpec], list[ValidationError]]:
     """The good tasks, and the errors of the rest. A bad line costs that record, never the file."""
     validated: list[TaskSpec] = []

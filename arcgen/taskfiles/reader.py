@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import taskspec
 from arcgen import runfolder
 from arcgen.errors import InputError
 from arcgen.public import PUBLIC_SETS, load_public
@@ -54,7 +55,7 @@ def read_tasks(source: str | Path, *, allow_bad_tasks: bool = False) -> TaskSet:
         raise InputError("the path of the tasks is empty")
     is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
     files = task_files(path) if is_folder else [path]
-    _check_runs(files)
+    _mention_unfinished_runs(files)
     is_one_file = not is_folder or files == [path / runfolder.TASKS]
     entries = _named_file_entries(files[0]) if is_one_file else _folder_entries(files)
     tasks, problems = _collect(path, entries)
@@ -65,18 +66,30 @@ def read_tasks(source: str | Path, *, allow_bad_tasks: bool = False) -> TaskSet:
     return TaskSet(str(path), path, tasks, problems, find_run(path))
 
 
-def _check_runs(files: list[Path]) -> None:
-    """Say so if these files are from a run that has not finished."""
+def _unfinished_run(file: Path) -> RunFolder | None:
+    if file.parent.name == runfolder.SEPARATED:
+        run = RunFolder(file.parent.parent)
+    elif file.name in (runfolder.TASKS, runfolder.RECORDS):
+        run = RunFolder(file.parent)
+    else:
+        return None
+    return run if run.unfinished else None
+
+
+def _mention_unfinished_runs(files: list[Path]) -> None:
     for file in {file.parent: file for file in files}.values():
-        in_separated = file.parent.name == runfolder.SEPARATED
-        run = RunFolder(file.parent.parent if in_separated else file.parent)
-        if not (in_separated or file.name in (runfolder.TASKS, runfolder.RECORDS)) or not run.unfinished:
-            continue
-        if not file.exists():
-            raise InputError(
-                f"{run.path}: this run has written no tasks yet; finish it with {run.resume_flag}"
-            )
-        notice(f"{run.path}: this run is unfinished, so tasks are missing; finish it with {run.resume_flag}")
+        if (run := _unfinished_run(file)) and file.exists():
+            notice(f"{run.path}: this run is unfinished and lacks tasks; finish it with {run.resume_flag}")
+
+
+def _why_unreadable(path: Path, error: OSError | MalformedError) -> str:
+    if isinstance(error, MalformedError):
+        return str(error)
+    if not isinstance(error, FileNotFoundError):
+        return str(error.strerror)
+    if run := _unfinished_run(path):
+        return f"this run has written no tasks yet; finish it with {run.resume_flag}"
+    return f"no such file or folder, and not a public set ({', '.join(PUBLIC_SETS)})"
 
 
 def _named_file_entries(path: Path) -> Iterator[Entry]:
@@ -84,14 +97,8 @@ def _named_file_entries(path: Path) -> Iterator[Entry]:
         if challenges := challenges_beside(path):
             raise InputError(f"{path}: holds answers only; name {challenges} and the two are joined")
         yield from file_entries(path)
-    except FileNotFoundError as error:
-        raise InputError(
-            f"{path}: no such file or folder, and not a public set ({', '.join(PUBLIC_SETS)})"
-        ) from error
-    except OSError as error:
-        raise InputError(f"{error.filename or path}: {error.strerror}") from error
-    except MalformedError as error:
-        raise InputError(f"{path}: {error}") from error
+    except (OSError, MalformedError) as error:
+        raise InputError(f"{path}: {_why_unreadable(path, error)}") from error
 
 
 def _folder_entries(files: list[Path]) -> Iterator[Entry]:
@@ -99,10 +106,8 @@ def _folder_entries(files: list[Path]) -> Iterator[Entry]:
     for path in files:
         try:
             entries = list(islice(file_entries(path), MAX_TASKS + 1))
-        except OSError as error:
-            entries = [Entry(str(error.filename or path), None, Fault("bad_file", str(error.strerror)))]
-        except MalformedError as error:
-            entries = [Entry(str(path), None, Fault.of(error))]
+        except (OSError, MalformedError) as error:
+            entries = [Entry(str(path), None, Fault("bad_file", _why_unreadable(path, error)))]
         if all(entry.outcome is OTHER_DATA for entry in entries):
             skipped.append(str(path))
         else:
@@ -112,6 +117,7 @@ def _folder_entries(files: list[Path]) -> Iterator[Entry]:
         notice(f"Skipped, since they hold no task: {', '.join(skipped[:5])}{more}")
 
 
+@taskspec.collector_paused()
 def _collect(source: Path, entries: Iterable[Entry]) -> tuple[dict[str, Task], list[Problem]]:
     tasks: dict[str, Task] = {}
     problems: list[Problem] = []
