@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from arcgen.authors.builtin.family import Family, part
 from arcgen.authors.builtin.parts.canvas import Canvas, blank, require
 from arcgen.authors.builtin.parts.choices import CHOICES
+from arcgen.authors.builtin.parts.figures import notched
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.tasks import Shape
 
@@ -46,3 +47,42 @@ class CornerSwatch(Family):
 
     def _swatch_columns(self, cols: int) -> list[int]:
         return [0] if self.rest == "stay" else [0, cols - 1]
+
+
+@dataclass(frozen=True)
+class BorrowedColor(Family):
+    mechanic = "recolor_by_property"
+    categories = ("object_centric",)
+    inks = (2, 9)
+
+    which: str = part(
+        "holed", "unholed", "symmetric", "asymmetric", "rectangular", "irregular", "twins", "at_edge"
+    )
+    donor: str = part("largest", "smallest")
+    rest: str = part("stay", "other_donor")
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return min(shape) >= 8 and shape[0] * shape[1] >= 100
+
+    def sentence(self) -> str:
+        other = "smallest" if self.donor == "largest" else "largest"
+        rest = (
+            f" Every other shape takes the colour of {CHOICES[other].phrase}." if self.rest != "stay" else ""
+        )
+        return f"{CHOICES[self.which].phrase} takes the colour of {CHOICES[self.donor].phrase}.{rest}"
+
+    def scene(self, stage: Stage) -> Canvas:
+        large, small = stage.reserve_ink(), stage.reserve_ink() if len(stage.inks) > 1 else stage.ink()
+        side = stage.side + 1
+        stage.place(notched(stage.rng, side + 1, side) * large, edge=1)
+        stage.place(blank(1, stage.between(1, 2), small), edge=1)
+        CHOICES[self.which].populate(stage, 1)
+        return stage.grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        colors = [CHOICES[name].split(grid)[0][0].color for name in ("largest", "smallest")]
+        groups = CHOICES[self.which].split(grid)[: 1 if self.rest == "stay" else 2]
+        for group, ink in zip(groups, colors[:: 1 if self.donor == "largest" else -1], strict=False):
+            for piece in group:
+                piece.paint(grid, ink)
+        return grid

@@ -1,0 +1,1 @@
+"""A part of the input is picked and cut out."""

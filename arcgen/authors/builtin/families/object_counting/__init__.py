@@ -1,0 +1,1 @@
+"""The output shows how many there are of something."""

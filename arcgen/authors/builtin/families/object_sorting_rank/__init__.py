@@ -1,0 +1,1 @@
+"""Objects are ordered, or treated according to their rank."""
