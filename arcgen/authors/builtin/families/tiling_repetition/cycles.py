@@ -13,6 +13,7 @@ from arcgen.authors.builtin.parts.figures import block, notched
 from arcgen.authors.builtin.parts.motifs import try_adding
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
 from arcgen.authors.builtin.parts.stage import Stage
+from arcgen.authors.builtin.parts.trails import rim
 from arcgen.tasks import MAX_SIDE, Shape
 
 
@@ -65,8 +66,7 @@ class BeadStrings(Family):
             starts = [(0, col) for col in range(cols - 1, 0, -1)] + [(row, 0) for row in range(rows)]
             return [[(r + n, c + n) for n in range(min(rows - r, cols - c))] for r, c in starts]
         if self.path == "rim":
-            half = [(0, col) for col in range(cols - 1)] + [(row, cols - 1) for row in range(rows - 1)]
-            return [half + [(rows - 1 - row, cols - 1 - col) for row, col in half]]
+            return [rim(rows, cols)]
         sweeps = [range(cols), [cols - 1], range(cols - 1, -1, -1), [0]]
         return [[(row, col) for row in range(rows) for col in sweeps[row % 4]]]
 
@@ -85,7 +85,6 @@ class BeadStrings(Family):
         return stage.grid
 
     def apply(self, grid: Canvas) -> Canvas:
-        require(min(grid.shape) > 1 or self.path == "rows")
         output = grid.copy()
         for path in self._paths(*grid.shape):
             places = tuple(zip(*path, strict=True))

@@ -16,12 +16,12 @@ from arcgen.tasks import MAX_SIDE, Shape
 
 def _rarest(tile: Canvas) -> Mask:
     require(len(inks(tile)) > 1)
-    return np.equal(tile, best(inks(tile), lambda color: -int(np.count_nonzero(tile == color))))
+    return np.isin(tile, best(inks(tile), lambda color: -int(np.count_nonzero(tile == color))))
 
 
 def _like(tile: Canvas, row: int, col: int) -> Mask:
     require(tile[row, col])
-    return np.equal(tile, tile[row, col])
+    return np.isin(tile, tile[row, col])
 
 
 def _like_centre(tile: Canvas) -> Mask:

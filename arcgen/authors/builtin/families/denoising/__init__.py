@@ -1,0 +1,1 @@
+"""Stray cells are removed or corrected."""

@@ -1,0 +1,119 @@
+"""Figures and noise share their colours, and only their form tells them apart."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from arcgen.authors.builtin.families.denoising.figures import opened
+from arcgen.authors.builtin.family import Family, part
+from arcgen.authors.builtin.parts.canvas import (
+    Canvas,
+    Mask,
+    enclosed,
+    grow,
+    inks,
+    require,
+    same,
+)
+from arcgen.authors.builtin.parts.figures import glyph, notched, ring
+from arcgen.authors.builtin.parts.motifs import persist, try_adding
+from arcgen.authors.builtin.parts.stage import Stage
+from arcgen.authors.builtin.parts.textures import noise
+from arcgen.tasks import Shape
+
+
+def _long_runs(mask: Mask) -> Mask:
+    return opened(mask, 1, 4) | opened(mask, 4, 1)
+
+
+def _loops(mask: Mask) -> Mask:
+    return mask & grow(opened(enclosed(mask), 2, 2))
+
+
+_SIEVES: dict[str, tuple[str, Callable[[Mask], Mask]]] = {
+    "thick": ("belong to a full 2x2 square", lambda mask: opened(mask, 2, 2)),
+    "straight": ("belong to a straight run of four or more", _long_runs),
+    "loops": ("belong to the outline of a closed frame", _loops),
+}
+
+
+@dataclass(frozen=True)
+class Sieve(Family):
+    mechanic = "denoising"
+    categories = ("object_centric", "pattern_completion")
+
+    keep: str = part(*_SIEVES)
+    spared: str = part("none", "touching", "apart", "other_colors")
+
+    @property
+    def inks(self) -> tuple[int, int]:
+        return (2 if self.spared == "other_colors" else 1), 4
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return min(shape) >= (5 if self.spared == "none" else 7)
+
+    @property
+    def coherent(self) -> bool:
+        # A public task has these.
+        return self.keep != "thick" or self.spared in ("touching", "apart")
+
+    def sentence(self) -> str:
+        erased = {
+            "none": "Erase the noise.",
+            "touching": "Erase the noise, except the cells that touch a figure at a side or a corner.",
+            "apart": "Erase the noise cells that touch a figure at a side or a corner; the rest stay.",
+            "other_colors": "Erase the noise that has the figures' colour; the rest stays.",
+        }[self.spared]
+        return (
+            f"Cells that {_SIEVES[self.keep][0]}, all in one colour, form figures; the rest "
+            f"are noise. {erased}"
+        )
+
+    def scene(self, stage: Stage) -> Canvas:
+        colors = stage.distinct_inks(*self.inks)
+        shades = colors[:1] if self.spared == "other_colors" else colors
+        try_adding(
+            lambda: stage.place(self._figure(stage) * stage.rng.choice(shades), gap=2),
+            2 + stage.grid.size // 130,
+        )
+        return persist(lambda: self._with_noise(stage, colors))
+
+    def _figure(self, stage: Stage) -> Canvas:
+        least = 3 if self.keep == "thick" else 4
+        rows, cols = (stage.between(least, max(least + 1, side * 2 // 5)) for side in stage.grid.shape)
+        figure = (
+            ring(rows, cols)
+            if self.keep == "loops"
+            else (notched if self.keep == "thick" else glyph)(stage.rng, rows, cols)
+        )
+        kept = self._figures(figure)
+        require(kept.any())
+        return kept * 1
+
+    def _with_noise(self, stage: Stage, colors: list[int]) -> Canvas:
+        clean = stage.grid != 0
+        share = min(0.2, max(0.1, stage.density / 3))
+        grid = np.where(clean, stage.grid, noise(stage.rng, stage.rows, stage.cols, colors, share))
+        # Noise that would pass for part of a figure is taken out again.
+        grid[self._figures(grid) & ~clean] = 0
+        require(same(self._figures(grid), clean))
+        require(self.spared == "none" or np.count_nonzero(self.apply(grid)) >= clean.sum() + 2)
+        return grid
+
+    def _figures(self, grid: Canvas) -> Mask:
+        figures = np.zeros(grid.shape, dtype=bool)
+        for ink in inks(grid):
+            figures |= _SIEVES[self.keep][1](grid == ink)
+        return figures
+
+    def apply(self, grid: Canvas) -> Canvas:
+        figures = self._figures(grid)
+        require(figures.any())
+        spared = {
+            "none": figures,
+            "touching": grow(figures),
+            "apart": ~grow(figures),
+            "other_colors": ~np.isin(grid, grid[figures]),
+        }[self.spared]
+        return np.where(figures | spared, grid, 0)

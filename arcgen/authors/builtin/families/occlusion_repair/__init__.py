@@ -1,0 +1,1 @@
+"""A hidden or missing part of a pattern is restored."""

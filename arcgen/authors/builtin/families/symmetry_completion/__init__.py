@@ -1,0 +1,1 @@
+"""A figure is completed so that it becomes symmetric."""
