@@ -15,7 +15,9 @@ from arcgen.rules.rule import Rule
 from arcgen.tasks import Task
 
 PUBLIC_SHORTLIST = 40
-ACCEPTED_SHORTLIST = 12
+# Built-in rules come in families of look-alikes and need the longer list. They are also cheaper to try.
+ACCEPTED_SHORTLIST = 64
+SANDBOXED_SHORTLIST = 20
 
 # How many matchings of colours the closest tasks get. The others get one.
 _TRIES_BY_RANK = (6, 3, 2)
@@ -26,8 +28,7 @@ def solved_public_task(rule: Rule, task: Task, shortlist: int = PUBLIC_SHORTLIST
     solver = Solver(rule, task, Puzzle(task.answered_pairs))
     keys = list(all_public())
     for rank, index in enumerate(nearest(_public_signatures(), signature(task.answered_pairs), shortlist)):
-        puzzle = _public_puzzle(keys[index])
-        if solver.solves(puzzle, _tries(rank)) if puzzle.telling else solver.solves_as_is(puzzle):
+        if solver.solves(_public_puzzle(keys[index]), _tries(rank)):
             return keys[index]
     return None
 
@@ -57,13 +58,13 @@ class _Entry:
     def solves(self, other: "_Entry", tries: int) -> bool:
         if self.solver is None:
             return False
-        if other.puzzle.telling:
-            return self.solver.solves(other.puzzle, tries)
-        # Tiny answers count only in their own colours, or if each rule solves the other's task.
-        return self.solver.solves_as_is(other.puzzle) or (
-            other.solver is not None
-            and self.solver.solves(other.puzzle, 1)
-            and other.solver.solves(self.puzzle, 1)
+        if self.solver.solves(other.puzzle, tries, as_is=tries > 1):
+            return True
+        if other.puzzle.telling or other.solver is None:
+            return False
+        # Tiny answers that fit after recolouring may be luck, so more of them must fit.
+        return self.solver.solves_recolored(other.puzzle, tries) and self.solver.solves(
+            other.solver.longer_puzzle, tries
         )
 
 
@@ -75,13 +76,15 @@ def _entry(task: Task, rule: Rule | None) -> _Entry:
 class RuleIndex:
     """The accepted tasks. One without a rule can be solved by others' rules, but solves nothing itself."""
 
-    def __init__(self, shortlist: int = ACCEPTED_SHORTLIST) -> None:
+    def __init__(self, shortlist: int | None = None) -> None:
         self._shortlist = shortlist
+        self._sandboxed = False
         self._entries: list[tuple[str, _Entry]] = []
         self._signatures: Signature = np.empty(0, np.float32)
 
     def add(self, task_id: str, task: Task, rule: Rule | None) -> None:
         entry = _entry(task, rule)
+        self._sandboxed |= rule is not None and rule.sandboxed
         self._entries.append((task_id, entry))
         self._signatures = np.append(self._signatures, entry.signature).reshape(len(self._entries), -1)
 
@@ -90,7 +93,9 @@ class RuleIndex:
         if not self._entries:
             return None
         new = _entry(task, rule)
-        for rank, index in enumerate(nearest(self._signatures, new.signature, self._shortlist)):
+        sandboxed = self._sandboxed or (rule is not None and rule.sandboxed)
+        shortlist = self._shortlist or (SANDBOXED_SHORTLIST if sandboxed else ACCEPTED_SHORTLIST)
+        for rank, index in enumerate(nearest(self._signatures, new.signature, shortlist)):
             task_id, old = self._entries[index]
             if new.solves(old, _tries(rank)) or old.solves(new, _tries(rank)):
                 return task_id

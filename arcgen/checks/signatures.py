@@ -25,7 +25,8 @@ def as_cells(grid: Grid) -> Cells:
 
 def signature(pairs: Sequence[Pair]) -> Signature:
     grids = [(as_cells(pair.input), as_cells(pair.output)) for pair in pairs]
-    return np.array([_features(before, after) for before, after in grids], np.float32).mean(axis=0)
+    means: Signature = np.array([_features(*sides) for sides in grids], np.float32).mean(axis=0)
+    return means
 
 
 def nearest(signatures: Signature, wanted: Signature, count: int) -> list[int]:

@@ -1,15 +1,18 @@
 """Whether a rule solves another rule's task, once the colours are matched."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
-from itertools import chain
+from itertools import chain, cycle
 
 from arcgen.checks.roles import AS_IS, Matching, Roles, color_roles, matchings
-from arcgen.rules.rule import Rule
+from arcgen.rules.rule import Draw, Rule, RuleError
 from arcgen.tasks import Grid, Pair, Task, area, shape
 
-# With fewer cells than this in its different answers, some recolouring can fit a task by chance.
+# With fewer cells in its different answers, and fewer pairs, some recolouring can fit a task by chance.
 _TELLING_CELLS = 16
+_TELLING_PAIRS = 16
+_FRESH_DRAWS = 48
 
 
 class Puzzle:
@@ -19,7 +22,9 @@ class Puzzle:
         # A wrong rule nearly always fails its first pair, so that is a small one in which something happens.
         self.pairs = sorted(pairs, key=lambda pair: (pair.input == pair.output, area(pair.input)))
         answers = {pair.output for pair in pairs if pair.output != pair.input}
-        self.telling = len(answers) > 1 and sum(map(area, answers)) >= _TELLING_CELLS
+        self.telling = len(answers) > 1 and (
+            sum(map(area, answers)) >= _TELLING_CELLS or len(pairs) >= _TELLING_PAIRS
+        )
         self.trivial = not answers or len({pair.output for pair in pairs}) == 1 < len(pairs)
 
     @cached_property
@@ -43,14 +48,27 @@ class Solver:
     def _hurried(self) -> Rule:
         return self._rule.hurried(self._task)
 
-    def solves_as_is(self, puzzle: Puzzle) -> bool:
+    @cached_property
+    def longer_puzzle(self) -> Puzzle:
+        """Its own task with fresh pairs, for when that task's answers are too small to tell rules apart."""
+        pairs = dict.fromkeys(self._own.pairs)
+        palette, density = tuple(sorted(self._task.palette)), self._task.density
+        for seed, model in zip(range(_FRESH_DRAWS), cycle(self._own.pairs)):
+            if len(pairs) < _TELLING_PAIRS:
+                with suppress(RuleError):
+                    draw = Draw(seed, shape(model.input), shape(model.output), palette, density)
+                    if grid := self._rule.make_input(draw):
+                        pairs[Pair(grid, self._rule.transform(grid))] = None
+        return Puzzle(list(pairs))
+
+    def solves(self, puzzle: Puzzle, tries: int, *, as_is: bool = True) -> bool:
+        """Try the `tries` likeliest matchings of colours. Tiny answers count only in their own colours."""
+        if puzzle.telling:
+            return self.solves_recolored(puzzle, tries, as_is=as_is)
         return not puzzle.trivial and self._hurried.fits(puzzle.pairs[:1]) and self._rule.fits(puzzle.pairs)
 
-    def solves(self, puzzle: Puzzle, tries: int) -> bool:
-        """Try the colours as they are, and in the `tries` likeliest matchings."""
-        if puzzle.trivial:
-            return False
-        candidates = (AS_IS, *matchings(puzzle.roles, self._own.roles, tries))
+    def solves_recolored(self, puzzle: Puzzle, tries: int, *, as_is: bool = True) -> bool:
+        candidates = [AS_IS] * as_is + matchings(puzzle.roles, self._own.roles, tries)
         different = {tuple(matching[c] for c in puzzle.input_colors): matching for matching in candidates}
         return any(self._fits(puzzle, matching) for matching in different.values())
 

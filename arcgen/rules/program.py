@@ -12,7 +12,7 @@ from arcgen.rules.execution import Budget, Calls, Executable
 from arcgen.rules.replay import check_purity
 from arcgen.rules.rule import Draw, Rule, RuleError
 from arcgen.rules.syntax import brief, hidden, parse, parse_program
-from arcgen.rules.translation import translate
+from arcgen.rules.translation import Translation, translate
 from arcgen.runfolder import RuleSource
 from arcgen.tasks import Grid, MalformedError, Pair, Task, parse_grid
 
@@ -36,6 +36,8 @@ _CONTRACT = {
 
 class ProgramRule(Rule):
     """Every call starts from the program as it was just after loading. Threads may share one."""
+
+    sandboxed = True
 
     def __init__(self, code: str) -> None:
         self._code = code
@@ -95,7 +97,7 @@ class _Rival(ProgramRule):
     def _program(self) -> Executable:
         if self._edited is None:
             statement = parse(self._code).body[self._part]
-            translation = _executable(self._original).translation.replacing(self._part, statement)
+            translation = _translation(self._original).replacing(self._part, statement)
             self._edited = Executable(self._code, translation)
         return self._edited
 
@@ -105,9 +107,15 @@ class _Trace(NamedTuple):
     steps: int
 
 
+# A translation is small and slow to make; a loaded program is large and quick to make.
+@lru_cache(maxsize=16_384)
+def _translation(code: str) -> Translation:
+    return translate(parse_program(code))
+
+
 @lru_cache(maxsize=512)
 def _executable(code: str) -> Executable:
-    return Executable(code, translate(parse_program(code)))
+    return Executable(code, _translation(code))
 
 
 @lru_cache(maxsize=64)

@@ -30,6 +30,8 @@ class Rule(ABC):
     exact_output_shapes: bool = True
     # The colours that the rule names, where known. Any other colour may be kept for the test alone.
     fixed_colors: frozenset[int] | None = None
+    # A call into the sandbox costs about ten times as much as one in this process.
+    sandboxed: bool = False
 
     @property
     @abstractmethod
