@@ -1,0 +1,1 @@
+"""Families in which things slide or fall until something stops them."""
