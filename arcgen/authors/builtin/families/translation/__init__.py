@@ -1,0 +1,1 @@
+"""Families in which objects are moved or copied to another place."""
