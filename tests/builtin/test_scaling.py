@@ -1,6 +1,6 @@
 import pytest
 
-from arcgen.authors.builtin.families.scaling.enlarge import CountedZoom, StretchMarkedLines, StyledZoom
+from arcgen.authors.builtin.families.scaling.enlarge import MarkedZoom, StretchMarkedLines, StyledZoom
 from arcgen.authors.builtin.families.scaling.in_place import FitToFrames, GrowChosen
 from arcgen.authors.builtin.families.scaling.shrink import (
     ShrinkFigure,
@@ -15,7 +15,7 @@ from tests.builtin.helpers import applied
     ("family", "before", "after"),
     [
         (StyledZoom("rarest", "diagonal", factor=2), "11 02", "1111 1111 0020 0002"),
-        (CountedZoom("marks", "small", mark=5), "51 05", "5011 0011 0050 0000"),
+        (MarkedZoom("counted", "small", mark=5), "51 05", "5011 0011 0050 0000"),
         (StretchMarkedLines("with", "erased", mark=5), "51 23", "001 001 223"),
         (GrowChosen("smallest", "double"), "10022 00022", "11022 11022"),
         (

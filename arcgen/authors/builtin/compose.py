@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from random import Random
@@ -45,10 +46,10 @@ def compose(order: Order) -> tuple[RecipeRule, Proof]:
     drawable = islice(_drawable(order, rng), _MOST_PROOFS)
     while shortlist := list(islice(drawable, _SHORTLIST)):
         for _, rule in sorted(shortlist, key=lambda entry: entry[0]):
-            try:
-                return rule, prove(rule, order.slot, rng.getrandbits(63))
-            except Rejection:
-                continue
+            with suppress(Rejection):
+                proof = prove(rule, order.slot, rng.getrandbits(63))
+                if rule.is_shown_by(proof.task):
+                    return rule, proof
     raise Rejection(NO_FAMILY_FITS)
 
 

@@ -1,7 +1,7 @@
 """A family: one idea for a rule, with the parts that can be swapped to make different rules of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
@@ -69,6 +69,10 @@ class Family(ABC):
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
         """A quick no for sizes on which no scene can come out."""
         return min(shape) >= 3
+
+    def reading(self, grid: Canvas) -> Hashable | None:
+        """What the rule reads from this input, if a task shows the rule only where that varies."""
+        return None
 
     @abstractmethod
     def sentence(self) -> str:

@@ -96,9 +96,8 @@ class RecipeRule(Rule):
         return self._shown(scene)
 
     def transform(self, grid: Grid) -> Grid:
-        own = np.ascontiguousarray(self.recipe.view.undo(self._swap_background[np.array(grid)]))
         try:
-            output = self.recipe.family.apply(own)
+            output = self.recipe.family.apply(self._own(grid))
             require(max(output.shape) <= MAX_SIDE and output.size)
             return self._shown(output)
         except _NO_ANSWER as error:
@@ -107,6 +106,11 @@ class RecipeRule(Rule):
     def rivals(self, task: Task) -> Sequence[Rule]:
         by_sentence = {recipe.sentence(): recipe for recipe in self._one_part_swapped()}
         return [RecipeRule(recipe) for text, recipe in by_sentence.items() if text != self.sentence]
+
+    def is_shown_by(self, task: Task) -> bool:
+        """Whether what the rule reads from a grid varies, so that it cannot be taken for a constant."""
+        readings = {self.recipe.family.reading(self._own(pair.input)) for pair in task.train}
+        return len(readings) > 1 or readings == {None}
 
     def _one_part_swapped(self) -> Iterator[Recipe]:
         family = self.recipe.family
@@ -134,6 +138,9 @@ class RecipeRule(Rule):
         table = np.arange(10)
         table[[0, self.recipe.background]] = self.recipe.background, 0
         return table
+
+    def _own(self, grid: Grid) -> Canvas:
+        return np.ascontiguousarray(self.recipe.view.undo(self._swap_background[np.array(grid)]))
 
     def _shown(self, grid: Canvas) -> Grid:
         return freeze(self._swap_background[self.recipe.view.show(grid.astype(int))].tolist())

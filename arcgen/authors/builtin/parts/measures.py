@@ -30,6 +30,18 @@ def side_neighbours(mask: Mask) -> Canvas:
     return counts
 
 
+def in_squares(mask: Mask) -> Mask:
+    """The cells that are part of a full 2x2 square."""
+    corners = pad(mask[1:, 1:] & mask[1:, :-1] & mask[:-1, 1:] & mask[:-1, :-1])
+    thick: Mask = corners[1:, 1:] | corners[1:, :-1] | corners[:-1, 1:] | corners[:-1, :-1]
+    return thick
+
+
+def full_lines(mask: Mask) -> Mask:
+    """The cells of the rows and columns that the mask fills."""
+    return np.asarray(mask.all(axis=0) | mask.all(axis=1, keepdims=True))
+
+
 def _with_cells(stage: Stage, count: int) -> Canvas:
     return blob(stage.rng, 2 + count // 4, 2 + count // 3, count)
 

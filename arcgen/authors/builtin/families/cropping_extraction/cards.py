@@ -58,7 +58,6 @@ _RESULTS = {"whole": "", "swapped": " Its two colours are swapped.", "specks": "
 
 @dataclass(frozen=True)
 class _CutOutCard(Family):
-    categories = ("object_centric",)
     relation = "extract_or_compress"
 
     trait: str = part(*_TRAITS, *_COUNTS)
@@ -129,6 +128,7 @@ class _CutOutCard(Family):
 @dataclass(frozen=True)
 class CutOutCard(_CutOutCard):
     mechanic = "cropping_extraction"
+    categories = ("object_centric",)
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
         rows, cols = output_shape
@@ -144,6 +144,9 @@ class CutOutCard(_CutOutCard):
         side = max(3, min(middle + 1, min(stage.rows, stage.cols) // 3))
         count = max(3, min(7, round(min(stage.density, 0.45) * stage.grid.size / side**2)))
         sizes = [[stage.between(max(3, side - 2), side + 1) for _ in range(2)] for _ in range(count - 1)]
+        if stage.rng.random() < 0.6 and 6 * stage.out_rows * stage.out_cols < stage.grid.size:
+            # Otherwise size alone might single out the right one.
+            sizes[0] = [stage.out_rows, stage.out_cols]
         colors = [stage.ink() for _ in range(count)]
         stage.rng.shuffle(colors)
         cards = [

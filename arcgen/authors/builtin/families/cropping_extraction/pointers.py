@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arcgen.authors.builtin.family import Family, color, part
-from arcgen.authors.builtin.parts.canvas import Canvas, blank, bounds, cells, main_ink, only, require
+from arcgen.authors.builtin.parts.canvas import Canvas, blank, bounds, main_ink, only, require
 from arcgen.authors.builtin.parts.figures import any_figure
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
 from arcgen.authors.builtin.parts.selectors import speckled
@@ -179,5 +179,6 @@ class CutOutWindow(Family):
             dot, block = sorted(find_pieces(marks), key=lambda piece: piece.size)
             row, col = only(dot.cells)
             view = grid[block.moved(row + 1 - block.top, col + 1 - block.left).box]
-        require(cells(view))
-        return view if self.keep == "all" else view * ((view == main_ink(view)) == (self.keep == "commonest"))
+        require(view.any())
+        kept = self.keep == "all" or (view == main_ink(view)) == (self.keep == "commonest")
+        return np.where(kept, view, 0)

@@ -33,7 +33,7 @@ class CountChart(Measuring):
         return (
             f"Each shape gets a ${{row}} of the output, {order[self.order]}. From the $left it holds a "
             "bar in the "
-            f"shape's colour, as long as the shape has {self._noun}.{style[self.style]}"
+            f"shape's colour, a cell for each of its {self._noun}.{style[self.style]}"
         )
 
     def scene(self, stage: Stage) -> Canvas:

@@ -187,6 +187,7 @@ class CountedCopies(Measuring):
     mechanic = "object_counting"
     categories = ("numerical", "compositional")
     relation = "extract_or_compress"
+    inks = (1, 1)
 
     paint: str = part("own", "counter")
     layout: str = part("strip", "square")
@@ -232,3 +233,6 @@ class CountedCopies(Measuring):
         require(0 < count <= 8)
         tile = figure.mask * (counter.color if self.paint == "counter" else self.model)
         return np.tile(tile, (count if self.layout == "square" else 1, count))
+
+    def reading(self, grid: Canvas) -> int:
+        return self._count(only(piece for piece in find_pieces(grid) if piece.color != self.model))

@@ -109,7 +109,7 @@ class ColorByRank(Measuring):
         return f"Rank the shapes from the most {self._noun} to the fewest. {scheme[self.scheme]}."
 
     def scene(self, stage: Stage) -> Canvas:
-        count = room_for(stage, 3, 5)
+        count = room_for(stage, 4 if self.scheme == "alternate" else 3, 5)
         colors = stage.distinct_inks(3, count) if self.inks[0] == 3 else [stage.ink() for _ in range(count)]
         if self.scheme == "legend":
             stage.put(np.array([colors]), 0, 0)

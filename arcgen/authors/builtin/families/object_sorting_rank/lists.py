@@ -1,5 +1,6 @@
 """The output lists the shapes, or their colours, in rank order."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,7 +36,7 @@ class RankedColors(Measuring):
         return shape[0] * shape[1] >= 120 and 3 <= self._layers(*output_shape) <= 6
 
     def _layers(self, rows: int, cols: int) -> int:
-        side = round((rows * cols) ** 0.5)
+        side = round(math.sqrt(rows * cols))
         return (side + 1) // 2 if "rings" in self.display else side
 
     def sentence(self) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from arcgen.authors.builtin.families.panel_set_operation.sheets import OPERATIONS, Overlay, stacked
 from arcgen.authors.builtin.family import color, part
 from arcgen.authors.builtin.parts.canvas import Canvas, Mask, Unfit, best, require
+from arcgen.authors.builtin.parts.measures import full_lines, in_squares, side_neighbours
 from arcgen.authors.builtin.parts.pieces import find_pieces
 from arcgen.authors.builtin.parts.stage import Stage
 
@@ -19,19 +20,13 @@ _GROUPS = {
 
 
 def _group(name: str, mask: Mask) -> Mask:
-    if name == "lines":
-        lines: Mask = mask.all(axis=0) | mask.all(axis=1, keepdims=True)
-        return lines
-    found = np.zeros_like(mask)
-    if name == "blocks":
-        for row, col in np.argwhere(mask[1:, 1:] & mask[1:, :-1] & mask[:-1, 1:] & mask[:-1, :-1]):
-            found[row : row + 2, col : col + 2] = True
+    if name == "largest":
+        found = np.zeros_like(mask)
+        best(find_pieces(mask, diagonal=False), lambda piece: piece.size).paint(found, 1)
         return found
-    pieces = find_pieces(mask, diagonal=False)
-    lone = [piece for piece in pieces if piece.size == 1]
-    for piece in lone if name == "lone" else [best(pieces, lambda piece: piece.size)]:
-        piece.paint(found, 1)
-    return found
+    if name == "lone":
+        return np.asarray(mask & (side_neighbours(mask) == 0))
+    return full_lines(mask) if name == "lines" else in_squares(mask)
 
 
 @dataclass(frozen=True)
@@ -96,9 +91,14 @@ class SwitchedOverlay(Overlay):
             grid[stage.out_rows // 2, stage.out_cols] = 0
         return grid
 
+    def reading(self, grid: Canvas) -> int:
+        return int((self._first_line(grid) == 0).sum())
+
+    def _first_line(self, grid: Canvas) -> Canvas:
+        return grid[:, (grid.shape[1] + 1) // self._blocks[1] - 1]
+
     def apply(self, grid: Canvas) -> Canvas:
-        line = grid[:, (grid.shape[1] + 1) // self._blocks[1] - 1]
-        gaps = np.count_nonzero(line == 0)
+        line, gaps = self._first_line(grid), self.reading(grid)
         require(gaps <= 1)
         line[line == 0] = self.line
         return self._operate(self.switched if gaps else self.usual, self._panels(grid))

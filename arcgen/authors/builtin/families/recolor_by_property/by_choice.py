@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from arcgen.authors.builtin.family import Family, part
-from arcgen.authors.builtin.parts.canvas import Canvas, blank, require
+from arcgen.authors.builtin.parts.canvas import Canvas, best, blank, only, pad, require
 from arcgen.authors.builtin.parts.choices import CHOICES
 from arcgen.authors.builtin.parts.figures import notched
+from arcgen.authors.builtin.parts.pieces import find_pieces
 from arcgen.authors.builtin.parts.stage import Stage
+from arcgen.authors.builtin.parts.swatches import LAYERS, swatch
 from arcgen.tasks import Shape
 
 
@@ -86,3 +90,38 @@ class BorrowedColor(Family):
             for piece in group:
                 piece.paint(grid, ink)
         return grid
+
+
+@dataclass(frozen=True)
+class RecolorInFrame(Family):
+    mechanic = "recolor_by_property"
+    categories = ("compositional", "object_centric")
+    relation = "extract_or_compress"
+    inks = (4, 7)
+
+    layer: str = part(*LAYERS)
+    rest: str = part("stay", "framed")
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return min(output_shape) >= 3 and shape[0] >= output_shape[0] + 2 and shape[1] >= output_shape[1] + 4
+
+    def sentence(self) -> str:
+        rest = ", and its other coloured cells the frame's" if self.rest == "framed" else ""
+        return (
+            f"In the framed picture, {LAYERS[self.layer].phrase} take the lone dot's colour{rest}. Only it "
+            "is output."
+        )
+
+    def scene(self, stage: Stage) -> Canvas:
+        dot, frame = stage.reserve_ink(), stage.reserve_ink()
+        picture = swatch(stage, stage.out_rows, stage.out_cols, 2, 0.65)
+        stage.scatter([pad(picture, 1, frame), blank(1, 1, dot)], 2)
+        return stage.grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        pieces = find_pieces(grid)
+        frame = best(pieces, lambda piece: piece.size)
+        dot = only(piece for piece in pieces if piece is not frame and not frame.surrounds(piece))
+        picture = grid[frame.box][1:-1, 1:-1]
+        rest = np.where(picture, frame.patch[0, 0], 0) if self.rest == "framed" else picture
+        return np.where(LAYERS[self.layer].mask(picture), dot.color, rest)

@@ -31,7 +31,7 @@ class ColorLikeExample(Measuring):
     def sentence(self) -> str:
         key = f"the coloured shape with the same number of {self._noun}"
         if self.key == "bars":
-            key = f"the bar on the $top edge that is as long as the shape has {self._noun}"
+            key = f"the bar on the $top edge that has a cell for each of the shape's {self._noun}"
         consumed = " Those are then erased." if self.key == "consumed" else ""
         unmatched = "stays $plain" if self.unmatched == "stay" else "is erased"
         return f"Each $plain shape takes the colour of {key}.{consumed} One with no match {unmatched}."

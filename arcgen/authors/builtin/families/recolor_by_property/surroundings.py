@@ -17,7 +17,7 @@ from arcgen.authors.builtin.parts.canvas import (
     require,
 )
 from arcgen.authors.builtin.parts.figures import blob, glyph, notched
-from arcgen.authors.builtin.parts.measures import side_neighbours
+from arcgen.authors.builtin.parts.measures import full_lines, in_squares, side_neighbours
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.swatches import rim
@@ -84,22 +84,11 @@ class ColorFromDots(Family):
         return best(set(votes), lambda ink: votes.count(ink) * (1 if self.vote == "majority" else -1))
 
 
-def _thick(mask: Mask) -> Mask:
-    corners = pad(mask[1:, 1:] & mask[1:, :-1] & mask[:-1, 1:] & mask[:-1, :-1])
-    thick: Mask = corners[1:, 1:] | corners[1:, :-1] | corners[:-1, 1:] | corners[:-1, :-1]
-    return thick
-
-
-def _full_lines(mask: Mask) -> Mask:
-    lines: Mask = mask.all(axis=0) | mask.all(axis=1, keepdims=True)
-    return lines
-
-
 _PARTS: dict[str, tuple[str, Callable[[Mask], Mask]]] = {
     "ends": ("with just one side neighbour", lambda mask: side_neighbours(mask) == 1),
     "joints": ("with three or four side neighbours", lambda mask: side_neighbours(mask) >= 3),
-    "thin": ("that are part of no full 2x2 square", lambda mask: ~_thick(mask)),
-    "spanning": ("in a row or column that the shape fills across its whole box", _full_lines),
+    "thin": ("that are part of no full 2x2 square", lambda mask: ~in_squares(mask)),
+    "spanning": ("in a row or column that the shape fills across its whole box", full_lines),
     "unmatched": (
         "that have no partner when the shape is mirrored $left to $right",
         lambda mask: ~mask[:, ::-1],
@@ -224,8 +213,7 @@ class ColorRooms(Family):
             "touching": beside,
             "apart": not beside,
             "same_size": room.patch.shape == key.patch.shape,
-            "inner": min(room.top, room.left, len(grid) - 1 - room.bottom, grid.shape[1] - 1 - room.right)
-            > 0,
+            "inner": min(room.top, room.left, len(grid) - 1 - room.bottom, len(grid[0]) - 1 - room.right) > 0,
             "square": room.height == room.width,
         }[self.trait]
 

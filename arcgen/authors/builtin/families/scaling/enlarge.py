@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arcgen.authors.builtin.family import Family, color, constant, part
-from arcgen.authors.builtin.parts.canvas import Canvas, Mask, blank, inks, main_ink, require, scale
+from arcgen.authors.builtin.parts.canvas import Canvas, Mask, inks, main_ink, require, scale
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.swatches import LAYERS, rim, swatch
 from arcgen.tasks import Shape
@@ -82,52 +82,57 @@ class StyledZoom(Family):
 
 
 @dataclass(frozen=True)
-class CountedZoom(Family):
+class MarkedZoom(Family):
     mechanic = "scaling"
     categories = ("geometric", "numerical")
-    relation = "expand"
     inks = (1, 4)
     fills_grid = True
 
-    count: str = part("marks", "marks_and_one")
-    marks: str = part("erased", "small", "absorbed", "hollow")
+    zoom: str = part("fixed", "counted")
+    marks: str = part("small", "absorbed", "frame", "rays")
+    factor: int = constant(2, 3, 4, 5)
     mark: int = color()
 
+    @property
+    def relation(self) -> str:
+        # A count of one leaves the size as it is.
+        return "expand" if self.zoom == "fixed" else "resize_mixed"
+
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        factor = output_shape[0] // shape[0]
-        return min(shape) >= 3 and factor <= 5 and output_shape == (shape[0] * factor, shape[1] * factor)
+        factor = self.factor if self.zoom == "fixed" else output_shape[0] // shape[0]
+        return min(shape) >= 2 and output_shape == (shape[0] * factor, shape[1] * factor)
 
     def sentence(self) -> str:
-        factor = (
-            "the number of $mark cells"
-            if self.count == "marks"
-            else "one more than the number of $mark cells"
-        )
+        factor = self.factor if self.zoom == "fixed" else "the number of $mark cells"
         marks = {
-            "erased": "are erased",
-            "small": "stay single cells, each in the $top_left corner of its block",
-            "absorbed": "take the commonest other colour that is not $background",
-            "hollow": "are not enlarged: only the diagonal of each block from the $top_left is $mark",
+            "small": "is not enlarged: it stays in the $top_left corner of its block",
+            "absorbed": "takes the commonest other colour that is not $background",
+            "frame": (
+                "becomes a block of the commonest other colour but $background, with a $mark $top ${row}"
+            ),
+            "rays": (
+                "is not enlarged, but draws a thin line $rightward along the $top of its block to the edge"
+            ),
         }
-        return f"The picture is enlarged by a factor that is {factor}. Those cells {marks[self.marks]}."
+        return f"The picture is enlarged by a factor of {factor}. Each $mark cell {marks[self.marks]}."
 
     def scene(self, stage: Stage) -> Canvas:
         stage.grid = swatch(stage, stage.rows, stage.cols, 1)
-        count = stage.out_rows // stage.rows - (self.count == "marks_and_one")
+        count = stage.between(1, stage.rows // 2) if self.zoom == "fixed" else stage.out_rows // stage.rows
         stage.sprinkle(count, [self.mark], within=np.ones_like(stage.taken))
         require(np.count_nonzero(stage.grid) > count + 1)
         return stage.grid
 
     def apply(self, grid: Canvas) -> Canvas:
         marks = grid == self.mark
-        factor = int(marks.sum()) + (self.count == "marks_and_one")
+        factor = self.factor if self.zoom == "fixed" else int(marks.sum())
         require(marks.any() and max(grid.shape) * factor <= 30)
-        rest, block = np.where(marks, 0, grid), blank(factor, factor)
-        if self.marks == "absorbed":
-            block[:] = main_ink(rest)
-        elif self.marks != "erased":
-            block[np.diag_indices(factor if self.marks == "hollow" else 1)] = self.mark
-        enlarged: Canvas = scale(rest, factor) + np.kron(marks, block)
+        rest = np.where(marks, 0, grid)
+        filled = self.marks in ("absorbed", "frame")
+        enlarged = scale(np.where(marks, main_ink(rest), grid) if filled else rest, factor)
+        length = {"small": 1, "absorbed": 0, "frame": factor, "rays": enlarged.shape[1]}[self.marks]
+        for row, col in np.argwhere(marks) * factor:
+            enlarged[row, col : col + length] = self.mark
         return enlarged
 
 

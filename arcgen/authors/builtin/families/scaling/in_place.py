@@ -55,11 +55,18 @@ class GrowChosen(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         pieces = find_pieces(grid)
-        bar = only(piece for piece in pieces if piece.cells[0] == (0, 0)) if "bar" in self.growth else None
+        bar = self._bar(pieces)
         for piece in SELECTORS[self.which].split([piece for piece in pieces if piece is not bar])[0]:
             piece.paint(grid, 0)
             stamp(grid, scale(piece.patch, *self._factors(bar)), piece.top, piece.left)
         return grid
+
+    def reading(self, grid: Canvas) -> Shape | None:
+        bar = self._bar(find_pieces(grid))
+        return self._factors(bar) if bar else None
+
+    def _bar(self, pieces: list[Piece]) -> Piece | None:
+        return only(piece for piece in pieces if piece.cells[0] == (0, 0)) if "bar" in self.growth else None
 
     def _factors(self, bar: Piece | None) -> tuple[int, int]:
         if bar is None:

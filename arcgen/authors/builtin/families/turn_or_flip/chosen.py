@@ -51,6 +51,10 @@ class _MoveChosen(Family):
         require(len(find_pieces(self.apply(stage.grid.copy()))) == len(find_pieces(stage.grid)))
         return stage.grid
 
+    def reading(self, grid: Canvas) -> Shape | None:
+        bar = self._read(grid)[0]
+        return (bar.height, bar.width) if bar else None
+
     def apply(self, grid: Canvas) -> Canvas:
         bar, (chosen, others) = self._read(grid)
         moving = chosen + others if self.rest == "contrary" else chosen
