@@ -8,6 +8,7 @@ import random
 from typing import Any
 
 steps_left = 10**6
+lines_reached: set[int] = set()
 
 
 def step() -> None:
@@ -21,12 +22,19 @@ def step() -> None:
 def counted(items: Any) -> Any:
     """Pay for a whole comprehension at once, which is faster than a step an item."""
     global steps_left
-    if not isinstance(items, (list, tuple, range)):
-        items = list(items)
-    steps_left -= len(items) + 1
+    try:
+        steps_left -= len(items) + 1
+    except TypeError:
+        # An iterator must stay lazy: `groupby` forgets each group when the next is asked for.
+        return map(stepped, items)
     if steps_left < 0:
         raise TimeoutError("out of steps")
     return items
+
+
+def stepped(item: Any) -> Any:
+    step()
+    return item
 
 
 def first_found(items: Any, look: Any) -> Any:
@@ -75,6 +83,3 @@ def describe(read: Any) -> str:
         return repr(read())
     except NameError:
         return ""
-
-
-lines_reached: set[int] = set()

@@ -31,6 +31,7 @@ def later_programs_still_run(capfd):
     [
         ("while True: pass", f"line 3: transform {OUT_OF_STEPS}"),
         ("return [0 for a in range(10**5) for b in range(10**5) if a < 0]", OUT_OF_STEPS),
+        ("import itertools\nreturn [0 for k in itertools.count() if k < 0]", OUT_OF_STEPS),
         ("return rect(0, 0, 10**5, 10**7)", OUT_OF_STEPS),
         ("return max(range(10**12), key=lambda k: 0)", OUT_OF_STEPS),
         ("while True: print('spam' * 100)", OUT_OF_STEPS),

@@ -2,8 +2,9 @@ from textwrap import dedent
 
 import pytest
 
+from arcgen.rules.program import DRAW_BUDGET, TRANSFORM_BUDGET
 from arcgen.rules.rule import RuleError
-from tests.helpers import grid
+from tests.helpers import ROOT, grid
 from tests.sandbox.programs import program
 
 ORDINARY_PYTHON = [
@@ -26,6 +27,7 @@ ORDINARY_PYTHON = [
     "x = list(next((a, b) for a, (_, n) in enumerate([(0, 0), (0, 3)]) for b in range(n) if a + b > 1))",
     "x = [int(all(any(a == b for b in [1, 2]) for a in row)) for row in [[1, 2], [1, 3]]]",
     "from itertools import count; x = [next(k for k in count() if k * k > 20)]",
+    "from itertools import groupby; x = [len(list(run)) for _, run in groupby([1, 1, 2])]",
     "items = (v for v in [1, 2, 3]); x = [next(items), next(items), *items]",
     "x = [found] if any((found := v) > 1 for v in [1, 2]) else [0]",
     "any = lambda items: sum(items); x = [any(v for v in [1, 2])]",
@@ -76,3 +78,6 @@ def test_what_the_prompt_calls_missing_is_missing(code):
 def test_what_the_prompt_offers_is_there():
     rule = program(top="import math, itertools, collections, functools, bisect, statistics\n")
     assert rule.sentence == "A rule."
+    limits = (ROOT / "arcgen/prompts/sandbox_limits.md").read_text(encoding="utf-8")
+    assert f"transform may take {TRANSFORM_BUDGET.steps // 10**6} million" in limits
+    assert f"make_input {DRAW_BUDGET.steps // 10**6} million" in limits
