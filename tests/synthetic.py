@@ -62,6 +62,8 @@ def program(slot, sentence, *seed):
     }
     palette = list(slot["palette"])
     density = slot.get("density", 0.3)
+    # In one colour, all the cells of a large input would fill a small output whatever the scramble.
+    floods = any(density * math.prod(before) > math.prod(after) for before, after in pair_shapes(slot))
     return PROGRAM.substitute(
         sentence=json.dumps(sentence),
         palette=palette,
@@ -71,6 +73,7 @@ def program(slot, sentence, *seed):
         density=min(density, 0.8) if len(palette) == 1 else density,
         fewest_cells=math.ceil(len(palette) / len(pair_shapes(slot))) + 1,
         shades=min(len(palette), max(2, len(palette) - slot.get("test_new_colors", 0))),
+        kept="[:2]" if floods and len(palette) == 1 else "",
         offset=rng.randrange(2, 9000),
         factor=rng.randrange(2, 9000),
     )

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from arcgen.endpoint.client import Endpoint
-from arcgen.endpoint.embeddings import LOCAL_MODEL, Embedder
+from arcgen.endpoint.embeddings import DEFAULT_MODEL, LOCAL_MODEL, Embedder
 from arcgen.endpoint.options import EndpointOptions
 from arcgen.public import EVALUATION_SET, load_public
 from arcgen.tasks import area
@@ -97,7 +97,7 @@ def test_embedding(server, monkeypatch):
     vectors = embedder.embed(
         ["Fill each box with red.", "Fill every box with red.", "Taxes are due in April."]
     )
-    assert embedder.model != LOCAL_MODEL
+    assert embedder.model not in (LOCAL_MODEL, DEFAULT_MODEL)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-4)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2]
 

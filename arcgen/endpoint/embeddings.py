@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arcgen.endpoint.address import hide_secrets
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.faults import Fault, GaveUp, Kind, server_fault
 from arcgen.endpoint.usage import EMBEDDINGS, read_usage
@@ -25,13 +26,17 @@ Vectors = NDArray[np.float32]
 DEFAULT_MODEL = "text-embedding-3-small"
 LOCAL = "local"
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
+UNNAMED_MODEL = "the server's own model"
 
 # The API allows 2,048 inputs, 8,192 tokens each and 300,000 in all. A token is at least one byte.
 MAX_INPUTS = 2048
 MAX_INPUT_BYTES = 8000
 MAX_REQUEST_BYTES = 300_000
 
-_CHECK_SENTENCE = "Colour the largest shape red."
+_UNRELATED = ("Colour the largest shape red.", "Taxes are due in April.")
+# A chat model's vectors lie so close together that even those two score above this.
+_UNRELATED_COSINE = 0.5
+_DEFAULT_DIMENSIONS = 1536
 # A router may refuse a chat-only key its embeddings, so a key that is good for chat is among these.
 _NOT_SERVED = (Kind.NO_API, Kind.MODEL, Kind.REJECTED, Kind.KEY, Kind.FAILED, Kind.GARBLED)
 
@@ -48,14 +53,17 @@ class Embedder:
         self._batch_size = MAX_INPUTS
         named = endpoint.options.embed_model
         # Vectors and thresholds of different models cannot be compared, so a run keeps its first.
-        earlier = [entry["model"] for entry in endpoint.recorded("embedder")]
-        self.model: str = earlier[0] if earlier else LOCAL_MODEL if named == LOCAL else named or DEFAULT_MODEL
+        earlier = next(iter(endpoint.recorded("embedder")), None)
+        wanted = LOCAL_MODEL if named == LOCAL else named or DEFAULT_MODEL
+        self._requested: str = earlier["requested"] if earlier else wanted
+        self._served = self._requested
         for entry in endpoint.recorded("vectors"):
-            if entry["model"] == self.model:
+            if entry["model"] == self._requested:
                 self._keep(entry["texts"], _decode(entry["vectors"], len(entry["texts"])))
         self._check(may_fall_back=not named and not earlier)
+        self.model: str = earlier["model"] if earlier else self._true_name()
         if not earlier:
-            endpoint.record("embedder", model=self.model)
+            endpoint.record("embedder", model=self.model, requested=self._requested)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text."""
@@ -65,18 +73,28 @@ class Embedder:
         return np.array([self._vectors[text] for text in inputs], dtype=np.float32)
 
     def _check(self, *, may_fall_back: bool) -> None:
-        if self.model == LOCAL_MODEL:
+        if self._requested == LOCAL_MODEL:
             self._endpoint.check()
         try:
-            self.embed([_CHECK_SENTENCE])
+            self.embed(_UNRELATED)
         except GaveUp as stop:
             if not may_fall_back or stop.fault.kind not in _NOT_SERVED:
                 raise
             # A wrong URL or key looks the same from here, and must not start a download.
             self._endpoint.check()
             notice(f"The endpoint serves no embeddings ({stop.fault.detail}); using the local {LOCAL_MODEL}.")
-            self.model = LOCAL_MODEL
-            self.embed([_CHECK_SENTENCE])
+            self._requested = LOCAL_MODEL
+            self.embed(_UNRELATED)
+
+    def _true_name(self) -> str:
+        """A local server answers any name with the model it has, which needs thresholds of its own."""
+        if not self._requested.endswith(DEFAULT_MODEL):
+            return self._requested
+        if DEFAULT_MODEL not in self._served:
+            return self._served
+        one, other = self.embed(_UNRELATED)
+        is_another = len(one) != _DEFAULT_DIMENSIONS and one @ other > _UNRELATED_COSINE
+        return UNNAMED_MODEL if is_another else self._requested
 
     def _fetch(self, texts: list[str]) -> None:
         with self._wanting:
@@ -88,7 +106,7 @@ class Embedder:
             with self._wanting:
                 wanted, self._wanted = self._wanted | dict.fromkeys(texts), {}
             missing = [text for text in wanted if text not in self._vectors]
-            if self.model == LOCAL_MODEL:
+            if self._requested == LOCAL_MODEL:
                 self._keep(missing, _unit_rows(list(_local_model().embed(missing))))
             else:
                 self._request(missing)
@@ -97,7 +115,7 @@ class Embedder:
         while texts:
             sizes = accumulate(len(text.encode()) for text in texts[: self._batch_size])
             batch = texts[: sum(size <= MAX_REQUEST_BYTES for size in sizes)]
-            if self._endpoint.embeddings(self.model, batch, partial(self._read, batch)):
+            if self._endpoint.embeddings(self._requested, batch, partial(self._read, batch)):
                 texts = texts[len(batch) :]
             else:
                 # Servers other than OpenAI's take as few as ten at once, and do not say so in advance.
@@ -115,12 +133,13 @@ class Embedder:
             raise Fault(Kind.GARBLED, f"{len(vectors)} vectors came for {len(texts)} sentences")
         if self._vectors and vectors.shape[1] != len(next(iter(self._vectors.values()))):
             raise Stopped(
-                f"{self.model} now gives vectors of another length; use the server this run began with"
+                f"{self._requested} now gives vectors of another length; use the server this run began with"
             )
+        self._served = hide_secrets(str(answer.get("model") or self._requested))
         encoded = base64.b64encode(vectors.astype("<f4").tobytes()).decode()
         usage = read_usage(answer, sum(map(len, texts)), 0)
         self._endpoint.record(
-            "vectors", job=EMBEDDINGS, model=self.model, texts=texts, vectors=encoded, usage=usage
+            "vectors", job=EMBEDDINGS, model=self._requested, texts=texts, vectors=encoded, usage=usage
         )
         self._keep(texts, vectors)
 

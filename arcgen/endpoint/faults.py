@@ -28,7 +28,7 @@ class Kind(Enum):
     FILTERED = ("a content filter refused the request", "Try another model.", 1, 1)
     FAILED = ("the server reported an error", "Check OPENAI_BASE_URL (it usually ends in /v1).", 3, 12)
     UNREACHABLE = ("cannot connect", "Check that the server is running, and OPENAI_BASE_URL.", 1, 4)
-    GARBLED = ("the answer is not the API's", "Check OPENAI_BASE_URL; it usually ends in /v1.", 3, 12)
+    GARBLED = ("unreadable answer", "Check OPENAI_BASE_URL; it usually ends in /v1.", 3, 12)
     DROPPED = ("the connection dropped", "Check the server and the network.", 4, 12)
     SERVER = ("server error", "Try again when the server is well.", 8, 12)
     # Few tries, since a call that timed out may still be billed.

@@ -1,5 +1,6 @@
 """Decides, for all workers together, when a request may go out and when to try it again."""
 
+import math
 import random
 import threading
 from collections import Counter
@@ -94,7 +95,7 @@ class Throttle:
     def status(self) -> str:
         until, cause = self._longest_wait
         left = until - monotonic()
-        parts = [f"{cause}: waiting {left:.0f} s"] if left > 0 and not self._stop_reason else []
+        parts = [f"{cause}: waiting {math.ceil(left)} s"] if left > 0 and not self._stop_reason else []
         if self._limit < self._max_workers:
             parts.append(f"slowed to {self._limit} at once")
         return ", ".join(parts)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from arcgen.endpoint import embeddings
-from arcgen.endpoint.embeddings import DEFAULT_MODEL, LOCAL_MODEL, Embedder
+from arcgen.endpoint.embeddings import DEFAULT_MODEL, LOCAL_MODEL, UNNAMED_MODEL, Embedder
 from arcgen.endpoint.workers import WorkerPool
 from arcgen.errors import Stopped
 from tests.endpoint.asking import ask_at_once
@@ -85,6 +85,20 @@ def test_a_run_that_began_with_the_endpoints_embeddings_never_falls_back(server,
     with pytest.raises(Stopped):
         resumed.embed(SENTENCES)
     assert resumed.model == DEFAULT_MODEL and not local_calls
+
+
+@pytest.mark.parametrize(("served", "name"), [("nomic-embed", "nomic-embed"), (DEFAULT_MODEL, UNNAMED_MODEL)])
+def test_a_server_that_answers_with_another_model_is_not_taken_for_the_default(server, connect, served, name):
+    def close_vectors(request):
+        rows = [{"embedding": [9, number]} for number, _ in enumerate(request.body["input"])]
+        return Response(200, {"model": served, "data": rows})
+
+    server.reply = close_vectors
+    assert Embedder(connect()).model == name
+    resumed = Embedder(connect())
+    resumed.embed(["more"])
+    assert resumed.model == name
+    assert [request.body["model"] for request in server.requests] == [DEFAULT_MODEL] * 2
 
 
 def test_a_named_model_is_never_replaced(server, connect, local_calls):

@@ -1,5 +1,6 @@
 """Riding out faults that pass."""
 
+import re
 import threading
 import time
 from email.utils import formatdate
@@ -58,7 +59,7 @@ def test_a_wait_of_minutes_is_shown_and_stop_wakes_it(server, connect, as_date):
     server.reply = lambda _: rate_limit(formatdate(time.time() + 300, usegmt=True) if as_date else "300")
     endpoint = connect()
     (waiting,) = start_asking(endpoint, [0])
-    wait_until(lambda: "rate limit: waiting 29" in endpoint.status())
+    wait_until(lambda: re.search(r"rate limit: waiting (29\d|300) s", endpoint.status()))
     endpoint.stop()
     assert isinstance(waiting.exception(30), Stopped)
     assert len(server.requests) == 1

@@ -14,20 +14,12 @@ from arcgen.reference import DESCRIPTIONS_FILE, LABELS_FILE, load_reference, shi
 from arcgen.taskfiles import read_tasks
 from tests.endpoint.asking import wait_until
 from tests.helpers import run_script, start_script
-from tests.loopback import KEY, Loopback
+from tests.loopback import KEY
 from tests.loopback_model import rough_tokens
 
 PUBLIC = load_public(EVALUATION_SET)
 IDS = list(PUBLIC)
 ROTATION = '{"category": "Geometric", "mechanic": "rotation"}'
-
-
-@pytest.fixture
-def server(monkeypatch):
-    with Loopback(stall_seconds=0) as server:
-        for name, value in server.env.items():
-            monkeypatch.setenv(name, value)
-        yield server
 
 
 @pytest.fixture
