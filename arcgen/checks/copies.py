@@ -78,7 +78,7 @@ class PairIndex:
         return [
             Copy(holder, tuple(positions))
             for holder, positions in shared.items()
-            if _beyond_chance([pairs[position] for position in positions], len(pairs))
+            if len(positions) == len(pairs) or _rich_together(pairs[position] for position in positions)
         ]
 
     def _holders_of(self, pair: Pair) -> list[str]:
@@ -106,9 +106,9 @@ def public_pairs() -> PairIndex:
     return index
 
 
-def _beyond_chance(shared: list[Pair], pair_count: int) -> bool:
-    different = {_normal_form(pair): pair for pair in shared}.values()
-    return len(shared) == pair_count or sum(richness(pair.input) for pair in different) >= RICH_BITS
+def _rich_together(pairs: Iterable[Pair]) -> bool:
+    different = {_normal_form(pair): pair for pair in pairs}.values()
+    return sum(richness(pair.input) for pair in different) >= RICH_BITS
 
 
 def _cells(*grids: Grid) -> bytes:
