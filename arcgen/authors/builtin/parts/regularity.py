@@ -120,7 +120,8 @@ def _draw_plaid(rng: Random, rows: int, cols: int, colors: Sequence[int]) -> Can
 
 
 def _find_plaid(grid: Canvas, known: Mask) -> Canvas:
-    return numbered(*grid.shape)[np.ix_(_row_kinds(grid, known), _row_kinds(grid.T, known.T))]
+    classes: Canvas = np.add.outer(_row_kinds(grid, known) * grid.shape[1], _row_kinds(grid.T, known.T))
+    return classes
 
 
 def _draw_beads(rng: Random, rows: int, cols: int, colors: Sequence[int]) -> Canvas:

@@ -138,7 +138,8 @@ class _Fragments(Family):
             return False
         under = grid[laid.box][laid.mask]
         shown = np.count_nonzero(under == laid.patch[laid.mask])
-        return bool(shown == fragment.size and shown + np.count_nonzero(under == self._veil) == laid.size)
+        fits = shown == fragment.size == laid.size - np.count_nonzero(under == self._veil)
+        return bool(fits and set(fragment.cells) <= set(laid.cells))
 
 
 def _coincide(first: Piece, second: Piece) -> bool:

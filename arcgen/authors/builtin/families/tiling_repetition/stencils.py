@@ -238,4 +238,5 @@ class MotifPlan(Family):
         given = np.kron(plan, np.ones_like(figure.patch))
         own = (given != 0) * figure.color
         front, back = {"figure": (given, given * 0), "ground": (own, given), "both": (given, own)}[self.paint]
-        return np.where(drawn, front, back)
+        output: Canvas = np.where(drawn, front, back)
+        return output
