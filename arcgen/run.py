@@ -2,8 +2,11 @@
 
 import itertools
 import json
+import signal
+import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
@@ -117,8 +120,9 @@ class Run:
             self._record("replaced", slot_indexes=slot_indexes)
 
     def _record(self, kind: str, **fields: Any) -> None:
-        self.journal.append(kind, **fields)
-        self._apply({"kind": kind, **fields})
+        with _ctrl_c_held():
+            self.journal.append(kind, **fields)
+            self._apply({"kind": kind, **fields})
 
     def _apply(self, entry: Entry) -> None:
         if entry["kind"] == "replaced":
@@ -170,6 +174,22 @@ def read_saved(path: Path) -> tuple[RunFolder, Plan, dict[str, Any]]:
     saved = read_versioned(file)
     plan = plan_from_json(saved.get("plan"), str(file))
     return folder, Plan(plan.slots, saved["plan_kind"]), saved["settings"]
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Let Ctrl-C through only afterwards. It never interrupts any thread but the main one."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if held:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _mark_unfinished(folder: RunFolder) -> None:
