@@ -1,5 +1,6 @@
 import pytest
 
+from arcgen.authors.builtin.families.gravity_stacking.columns import HeavyCells
 from arcgen.authors.builtin.families.gravity_stacking.docking import DockingDots, PedestalStacks
 from arcgen.authors.builtin.families.gravity_stacking.sand import Pistons, SievedGrains, TiltedBoxes
 from arcgen.authors.builtin.families.gravity_stacking.walls import ChosenSlide, MagnetWalls, TiltedBoard
@@ -8,6 +9,8 @@ from arcgen.authors.builtin.parts.canvas import Unfit
 from tests.builtin.helpers import applied
 
 EXAMPLES = [
+    (HeavyCells("perch", "plain", heavy=1), "112 000 201 000", "002 100 200 011"),
+    (HeavyCells("press", "most", heavy=1, accent=4), "112 200 101 000", "002 400 200 411"),
     (
         ChosenSlide("rectangular", "away", "dyed"),
         "0000000 0110220 0000200 0000000 0555550",

@@ -104,6 +104,11 @@ class MagnetWalls(Family):
     strays: str = part("stay", "vanish")
 
     @property
+    def coherent(self) -> bool:
+        # This one is the rule of a public task.
+        return (self.key, self.pull, self.body, self.strays) != ("body", "towards", "crumbling", "vanish")
+
+    @property
     def inks(self) -> tuple[int, int]:
         return 3 + (self.key == "speck"), 7
 
@@ -112,7 +117,7 @@ class MagnetWalls(Family):
 
     def sentence(self) -> str:
         key = "its own colour" if self.key == "body" else "its speck's colour"
-        how = "as one piece" if self.body == "rigid" else "cell by cell, like sand,"
+        how = "as one piece," if self.body == "rigid" else "cell by cell, like sand,"
         strays = "stay where they are" if self.strays == "stay" else "disappear first"
         return (
             f"Each shape {_PULLS[self.pull]} {key}, {how} until something stops it. "
@@ -192,7 +197,7 @@ class TiltedBoard(Family):
     def sentence(self) -> str:
         marked = " The starting cells that end up empty turn $accent." * (self.starts == "marked")
         thing = "cell" if self.body == "cells" else "shape, as one piece,"
-        return f"The $peg cells are fixed obstacles. Every other {thing} {_COURSES[self.course]}.{marked}"
+        return f"The $peg cells are fixed obstacles. Each remaining {thing} {_COURSES[self.course]}.{marked}"
 
     def scene(self, stage: Stage) -> Canvas:
         reach = max(1, min(stage.rows, stage.cols) // 3)
