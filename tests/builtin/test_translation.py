@@ -1,7 +1,8 @@
 import pytest
 
-from arcgen.authors.builtin.families.translation.alignment import LinedUp
+from arcgen.authors.builtin.families.translation.alignment import ChainedBars, LinedUp
 from arcgen.authors.builtin.families.translation.conveyors import BeadsOnTracks, PannedPicture, SlidingRows
+from arcgen.authors.builtin.families.translation.deliveries import IntoOneBand, IntoTheFrame
 from arcgen.authors.builtin.families.translation.destinations import CopiesAtDots, FrameToFrame, ToTheirDots
 from arcgen.authors.builtin.families.translation.joining import ClosedRanks, PinnedTogether
 from arcgen.authors.builtin.families.translation.shifts import KeyedShift, MarkedSides, MeasuredShift
@@ -9,6 +10,9 @@ from arcgen.authors.builtin.parts.canvas import Unfit
 from tests.builtin.helpers import applied
 
 EXAMPLES = [
+    (ChainedBars("hooked", "none"), "11000 00022 33300", "11000 02200 00333"),
+    (IntoOneBand("cycled", "flush"), "10000 10003 00200", "00100 30102"),
+    (IntoTheFrame("largest", "corner", frame=5), "5555011 5005000 5005020 5553000", "5555 5005 5115 5553"),
     (
         KeyedShift("rectangular", "split", tail=8, head=9),
         "809000000 000000000 110000022 000000020",

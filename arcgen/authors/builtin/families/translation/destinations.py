@@ -142,7 +142,7 @@ class CopiesAtDots(Family):
     mechanic = "translation"
     categories = ("object_centric", "compositional")
 
-    which: str = part("largest", "smallest", "odd_form", "odd_color", "most_specks")
+    which: str = part("largest", "smallest", "odd_color", "most_specks")
     paint: str = part("own", "dot")
     originals: str = part("stay", "vanish")
 

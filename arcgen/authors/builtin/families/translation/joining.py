@@ -133,10 +133,14 @@ class ClosedRanks(Family):
         return shape[0] == output_shape[0] >= 3 and shape[1] - 1 > output_shape[1] >= 5
 
     def sentence(self) -> str:
-        order = {"kept": "", "cycled": ", the first going to the end", "reversed": ", in reverse order"}
+        order = {
+            "kept": "",
+            "cycled": ", the one nearest the $left going to the $right end",
+            "reversed": ", in reverse order",
+        }
         level = "keep their ${row}s" if self.level == "kept" else "move to the $bottom edge"
         return (
-            f"The shapes are pushed together from $left to $right with no empty $column between them"
+            f"The shapes are pushed together with no empty $column between them"
             f"{order[self.order]}. They {level}, and the output is just $wide enough for them."
         )
 
