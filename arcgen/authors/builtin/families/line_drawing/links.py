@@ -143,6 +143,9 @@ class FacingBridges(Family):
 
     @property
     def coherent(self) -> bool:
+        # Plain bands in one fixed colour are the rule of public tasks.
+        if (self.span, self.paint) == ("band", "fixed"):
+            return False
         return self.paint == "fixed" or self.partners == "all"
 
     @property
