@@ -1,0 +1,1 @@
+"""Scoring a solver on a private set and on the public one."""
