@@ -39,7 +39,7 @@ from tests.builtin.helpers import applied
             "111100 131100 111103 111100",
             "111100 141100 111100 111100",
         ),
-        (SpeckledLines("all", kind="parallel"), "00300 11311 00000", "00000 11111 00000"),
+        (SpeckledLines("all", kind="lattice"), "02003 11311 02000 02000", "02000 11111 02000 02000"),
         (
             SpeckledCopies("marked", kind="one", mark=4),
             "11101110111 12101310121 11101110111",

@@ -33,7 +33,7 @@ from tests.builtin.helpers import applied
         (
             ScreenedCopies("upright", "plain", "marked", marker=4, veil=5),
             "1110255 1000255",
-            "1110244 1000255",
+            "1110244 1000200",
         ),
         (BuriedCopies("upright", "patterned", "true", veil=5), "1215125 1050555", "1215121 1050155"),
         (BehindScreens("frame", "lifted", screen=5), "1551 1551 1111", "1111 1001 1111"),

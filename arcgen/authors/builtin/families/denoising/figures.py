@@ -106,20 +106,26 @@ class SpeckledRectangles(Speckled):
 class SpeckledLines(Speckled):
     busy = False
 
-    kind: str = part("parallel", "lattice", "diagonals")
+    kind: str = part("lattice", "diagonals", "slashed")
 
     def subject(self) -> str:
         return {
-            "parallel": "a picture of full-length $horizontal lines",
+            "slashed": "a picture of full-length lines, the $horizontal ones lying over the diagonal ones",
             "lattice": "a picture of full-length lines, the $horizontal ones lying over the $vertical ones",
-            "diagonals": "a picture of full-length diagonal lines that run from the $top_left "
-            "to the $bottom_right",
+            "diagonals": "a picture of full-length diagonal lines, those from the $top_left "
+            "lying over the others",
         }[self.kind]
 
     def _courses(self, rows: int, cols: int) -> list[Canvas]:
         """For each direction, from the back to the front, the number of the line that each cell is on."""
         down, across = np.indices((rows, cols))
-        return {"parallel": [down], "lattice": [across, down], "diagonals": [down - across + cols]}[self.kind]
+        falling = down - across + cols
+        courses = {
+            "lattice": [across, down],
+            "diagonals": [down + across, falling],
+            "slashed": [falling, down],
+        }
+        return courses[self.kind]
 
     def picture(self, stage: Stage) -> Canvas:
         for course in self._courses(stage.rows, stage.cols):
@@ -127,7 +133,7 @@ class SpeckledLines(Speckled):
             index = stage.between(0, 2)
             while index < len(long):
                 stage.grid[course == long[index]] = stage.ink()
-                index += stage.between(3, 6) + (self.kind != "parallel")
+                index += stage.between(4, 7) + 2 * (len(long) > max(stage.grid.shape))
         return stage.grid
 
     def classes(self, clean: Canvas) -> Canvas:

@@ -52,7 +52,8 @@ class SpeckledPattern(Speckled):
             "chevrons",
             "diamonds",
         )
-        return super().coherent and not lone_corner
+        public = (self.verdict, self.pattern) == ("all", "tiles")
+        return super().coherent and not (lone_corner or public)
 
 
 @dataclass(frozen=True)
@@ -93,8 +94,9 @@ class SpeckledMosaic(Speckled):
 _LAYOUTS = {
     "rows": "in which the panels of each $row show one motif",
     "checker": "whose panels show two motifs in turn, as on a chessboard",
-    "mirrored": "whose panels show one motif, mirrored $left to $right in every second $column of panels",
-    "turned": "whose panels show one motif, turned by half a turn in every second panel, as on a chessboard",
+    "angles": "in which the panels of the $top_left 2 by 2, and of each L-shaped band round "
+    "it, show one motif",
+    "mirrored": "whose panels show one motif, mirrored $left to $right beyond the second $column of panels",
 }
 _PANEL_SIDES = (3, 4, 5)
 # The share of a line that is still in its colour.
@@ -114,18 +116,19 @@ class SpeckledPanels(Speckled):
     def picture(self, stage: Stage) -> Canvas:
         sides = [side for side in _PANEL_SIDES if 4 * (side + 1) <= min(stage.rows, stage.cols) + 1]
         side, line = stage.rng.choice(sides), stage.reserve_ink()
-        motifs = [motif(stage, side, side, [stage.ink()], 0.5) for _ in range(stage.rows // side + 1)]
+        motifs = [
+            motif(stage, side, side, [stage.ink()], 0.5) for _ in range(max(stage.grid.shape) // side + 1)
+        ]
         return np.append(line, motifs)[self._classes(stage.rows, stage.cols, side)]
 
     def _classes(self, rows: int, cols: int, side: int) -> Canvas:
         """0 for the lines, then the cells of each motif in turn."""
         (band, file), (down, across) = np.divmod(np.indices((rows, cols)), side + 1)
-        odd = (band + file) % 2 == 1
-        if self.layout in ("mirrored", "turned"):
-            flipped = odd if self.layout == "turned" else file % 2 == 1
-            across = np.where(flipped & (across < side), side - 1 - across, across)
-            down = np.where(flipped & (down < side) & (self.layout == "turned"), side - 1 - down, down)
-        which = {"rows": band, "checker": odd}.get(self.layout, 0)
+        if self.layout == "mirrored":
+            across = np.where((file > 1) & (across < side), side - 1 - across, across)
+        # The corner panel alone would have nothing to be compared with.
+        angle = np.maximum(np.maximum(band, file), 1)
+        which = {"rows": band, "checker": (band + file) % 2, "angles": angle}.get(self.layout, 0)
         return np.where((down == side) | (across == side), 0, 1 + (which * side + down) * side + across)
 
     def classes(self, clean: Canvas) -> Canvas:

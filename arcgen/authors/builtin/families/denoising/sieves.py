@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import ndimage
 
 from arcgen.authors.builtin.families.denoising.figures import opened
 from arcgen.authors.builtin.family import Family, part
 from arcgen.authors.builtin.parts.canvas import (
+    FOUR_WAYS,
     Canvas,
     Mask,
     enclosed,
@@ -27,6 +29,17 @@ def _long_runs(mask: Mask) -> Mask:
     return opened(mask, 1, 4) | opened(mask, 4, 1)
 
 
+def _long_diagonals(mask: Mask) -> Mask:
+    slant = np.eye(4, dtype=bool)
+    runs: Mask = ndimage.binary_opening(mask, slant) | ndimage.binary_opening(mask, slant[::-1])
+    return runs
+
+
+def _pluses(mask: Mask) -> Mask:
+    pluses: Mask = ndimage.binary_opening(mask, FOUR_WAYS)
+    return pluses
+
+
 def _loops(mask: Mask) -> Mask:
     return mask & grow(opened(enclosed(mask), 2, 2))
 
@@ -34,6 +47,8 @@ def _loops(mask: Mask) -> Mask:
 _SIEVES: dict[str, tuple[str, Callable[[Mask], Mask]]] = {
     "thick": ("belong to a full 2x2 square", lambda mask: opened(mask, 2, 2)),
     "straight": ("belong to a straight run of four or more", _long_runs),
+    "slanting": ("belong to a diagonal run of four or more", _long_diagonals),
+    "pluses": ("belong to a plus of five cells", _pluses),
     "loops": ("belong to the outline of a closed frame", _loops),
 }
 
@@ -55,7 +70,10 @@ class Sieve(Family):
 
     @property
     def coherent(self) -> bool:
-        # A public task has these.
+        if self.keep == "loops":
+            # Frames are made of straight runs, so that rule would solve this one's tasks.
+            return self.spared != "touching"
+        # A public task has the plain rules for thick figures.
         return self.keep != "thick" or self.spared in ("touching", "apart")
 
     def sentence(self) -> str:
@@ -75,11 +93,16 @@ class Sieve(Family):
         shades = colors[:1] if self.spared == "other_colors" else colors
         try_adding(
             lambda: stage.place(self._figure(stage) * stage.rng.choice(shades), gap=2),
-            2 + stage.grid.size // 130,
+            2 + stage.grid.size // (60 if self.keep == "pluses" else 130),
         )
         return persist(lambda: self._with_noise(stage, colors))
 
     def _figure(self, stage: Stage) -> Canvas:
+        if self.keep == "pluses":
+            return FOUR_WAYS * 1
+        if self.keep == "slanting":
+            slant = np.eye(stage.between(4, max(4, min(stage.grid.shape) // 2)), dtype=int)
+            return stage.rng.choice([slant, slant[::-1], slant | slant[::-1]])
         least = 3 if self.keep == "thick" else 4
         rows, cols = (stage.between(least, max(least + 1, side * 2 // 5)) for side in stage.grid.shape)
         figure = (

@@ -1,6 +1,7 @@
 """What all families share in which stray cells spoil a picture, and which of them are put right."""
 
 from abc import abstractmethod
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -11,6 +12,7 @@ from arcgen.authors.builtin.family import Family, color, constant, part
 from arcgen.authors.builtin.parts.canvas import SIDES, Canvas, Cell, Mask, best, bounds, cells, require, same
 from arcgen.authors.builtin.parts.motifs import persist
 from arcgen.authors.builtin.parts.stage import Stage
+from arcgen.authors.builtin.parts.trails import ahead
 from arcgen.tasks import Shape
 
 _VERDICTS = {
@@ -90,7 +92,7 @@ class Speckled(Family):
         if self._stray_inks and len(stage.inks) > max(2, self.picture_inks[0]):
             foreign.append(stage.reserve_ink())
         clean = self.picture(stage)
-        require(same(self.cleaned(clean), clean))
+        require(clean.min() < clean.max() and same(self.cleaned(clean), clean))
         return persist(lambda: self._spoiled(stage, clean, foreign or np.unique(clean).tolist()))
 
     def _spoiled(self, stage: Stage, clean: Canvas, colors: list[int]) -> Canvas:
@@ -99,22 +101,28 @@ class Speckled(Family):
             require(spoiler.spoil([(0, 0)], stage.rng.choice(colors)))
         elif self.verdict in ("inside", "outside"):
             persist(lambda: require(spoiler.spoil(_box_corners(stage), self.mark)))
-        wanted = max(3 if self.verdict == "all" else 8, round(clean.size * stage.rng.uniform(*_SHARE)))
-        shares = [*colors[1:], *colors[1:], *colors] if self.verdict == "rarest" else colors
-        placed = 0
-        for row, col in stage.rng.sample(cells(clean >= 0), min(clean.size, 5 * wanted)):
-            down, across = stage.rng.choice(SIDES)
-            spots = [(row, col), (row + down, col + across)][
-                : 1 + (self.verdict == "lone" and placed % 3 == 1)
-            ]
-            ink = shares[placed % len(shares)]
-            if placed < wanted and spoiler.spoil(spots, ink):
-                placed += 1
+        self._scatter(stage, spoiler, colors)
         require(same(self.cleaned(spoiler.grid), clean))
         strays = spoiler.grid != clean
         fixed = np.count_nonzero(self._put_right(spoiler.grid, clean))
         require(self.verdict == "all" or 2 <= fixed <= strays.sum() - 2 - 4 * self.verdict.endswith("side"))
         return spoiler.grid
+
+    def _scatter(self, stage: Stage, spoiler: "_Spoiler", colors: list[int]) -> None:
+        area = stage.rows * stage.cols
+        wanted = max(3 if self.verdict == "all" else 8, round(area * stage.rng.uniform(*_SHARE)))
+        shares = [*colors[1:], *colors[1:], *colors] if self.verdict == "rarest" else colors
+        # Where every stray goes, pairs show that being alone is not the reason.
+        some_pairs = self.verdict == "lone" or (self.verdict == "all" and area >= 64)
+        placed = 0
+        for spot in stage.rng.sample(cells(spoiler.grid >= 0), min(area, 5 * wanted)):
+            spots = [spot, ahead(spot, stage.rng.choice(SIDES))] if some_pairs and placed % 3 == 1 else [spot]
+            placed += spoiler.spoil(spots, shares[placed % len(shares)])
+            if placed == wanted:
+                break
+
+    def reading(self, grid: Canvas) -> Hashable | None:
+        return int(grid[0, 0]) if self.verdict == "keyed" else None
 
     def apply(self, grid: Canvas) -> Canvas:
         clean = self.cleaned(grid)

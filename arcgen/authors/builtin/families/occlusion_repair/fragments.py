@@ -168,6 +168,13 @@ class ScreenedCopies(_Fragments):
     def hiding(self) -> str:
         return ", partly behind a $veil block"
 
+    def sentence(self) -> str:
+        return f"{super().sentence()} The blocks are removed."
+
+    def apply(self, grid: Canvas) -> Canvas:
+        completed = super().apply(grid)
+        return np.where(completed == self.veil, 0, completed)
+
     def veiled(self, kept: Canvas, lost: Mask) -> Canvas:
         return np.where(np.pad(lost[1:-1, 1:-1], 1, "edge"), self.veil, kept)
 

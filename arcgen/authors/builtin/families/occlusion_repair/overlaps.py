@@ -39,8 +39,10 @@ class Overlaps(Family):
 
     @property
     def coherent(self) -> bool:
-        # A public task swaps overlapping blocks.
-        return self.which != "all" or (self.others == "stay" and self.kind != "block")
+        if self.others == "vanish":
+            return self.which != "all"
+        # A public task swaps two overlapping blocks.
+        return self.kind != "block" or self.which == "largest"
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
         return min(shape) >= 12

@@ -1,6 +1,6 @@
 """A short run of colours, or a spacing, is repeated along a path or in bands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 
@@ -213,6 +213,10 @@ class Ripples(Family):
             outside, "chessboard" if self.form == "square" else "taxicab"
         )
         return reach
+
+    def reading(self, grid: Canvas) -> Hashable:
+        dot, centre = sorted(find_pieces(grid), key=lambda piece: piece.size)
+        return int(self._distances(grid, centre)[dot.top, dot.left])
 
     def apply(self, grid: Canvas) -> Canvas:
         pieces = find_pieces(grid)

@@ -1,5 +1,6 @@
 """A band at one edge is repeated across the grid."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,6 +51,9 @@ class Friezes(Family):
         require(band.any(axis=1).all())
         stage.put(band, 0, 0)
         return stage.grid
+
+    def reading(self, grid: Canvas) -> Hashable | None:
+        return int(grid.any(axis=1).sum()) if self.shift == "thickness" else None
 
     def apply(self, grid: Canvas) -> Canvas:
         rows = bounds(grid)[0]

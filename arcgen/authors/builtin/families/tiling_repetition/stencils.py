@@ -1,6 +1,6 @@
 """A small picture says where the copies of a tile go."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -156,6 +156,9 @@ class CountedTiles(Family):
     def scene(self, stage: Stage) -> Canvas:
         stage.density *= stage.rng.uniform(0.7, 1.3) if self.which == "colored" else 1
         return _tile_with(stage, self.which, stage.distinct_inks(*self.inks))
+
+    def reading(self, grid: Canvas) -> Hashable:
+        return int(_CELLS[self.which][1](grid).sum())
 
     def apply(self, grid: Canvas) -> Canvas:
         counted = grid[_CELLS[self.which][1](grid)]
