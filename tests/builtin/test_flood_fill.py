@@ -3,11 +3,13 @@ import pytest
 from arcgen.authors.builtin.families.flood_fill.caves import CaveSprings, ChosenPockets, MatchingPockets
 from arcgen.authors.builtin.families.flood_fill.outlines import ClosedOutlines, NestedFrames
 from arcgen.authors.builtin.families.flood_fill.rooms import ChosenRooms, FloodedDoors
+from arcgen.authors.builtin.families.flood_fill.seeded import SeededRooms
 from arcgen.authors.builtin.families.flood_fill.water import FencedZones, FilledHollows
 from arcgen.authors.builtin.parts.canvas import Unfit
 from tests.builtin.helpers import applied
 
 EXAMPLES = [
+    (SeededRooms("level", "vacant", wall=5, accent=4), "0050 2050 0050", "0054 2254 2254"),
     (ChosenRooms("next_door", "solid", wall=5), "25050 55555 00050", "25250 55555 22250"),
     (ChosenRooms("largest", "lined", wall=5, flood=1, accent=4), "00050 00050 00050", "44450 41450 44450"),
     (FloodedDoors("own", "shut", wall=5), "105050 001020 005050", "115150 111150 115150"),

@@ -25,7 +25,7 @@ from arcgen.authors.builtin.parts.canvas import (
 from arcgen.authors.builtin.parts.figures import blob
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
 from arcgen.authors.builtin.parts.selectors import SELECTORS
-from arcgen.authors.builtin.parts.stage import Stage
+from arcgen.authors.builtin.parts.stage import Stage, until
 from arcgen.authors.builtin.parts.textures import noise
 from arcgen.authors.builtin.parts.trails import (
     DOWN,
@@ -162,6 +162,11 @@ class ChosenPockets(Family):
     flood: int = color()
     accent: int = color()
 
+    @property
+    def coherent(self) -> bool:
+        # With two colours, this is the symmetric pockets' rule over again.
+        return (self.which, self.rest) != ("asymmetric", "second")
+
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
         return min(shape) >= 10
 
@@ -215,6 +220,11 @@ class MatchingPockets(Family):
         colors = stage.distinct_inks(2, 2 + stage.grid.size // 200)
         sizes = stage.rng.sample(range(3, side + 3 + len(colors) // 2), len(colors) + 1)
         *forms, spare = (blob(stage.rng, side, side, size) for size in sizes)
+        if self.match != "size":
+            # A pocket of the right size and the wrong shape rules out counting cells.
+            largest = Piece(max(forms, key=np.count_nonzero))
+            like_it = partial(blob, stage.rng, side, side, largest.size)
+            spare = until(like_it, lambda pocket: not self._matches(pocket, largest))
         samples = [form * ink for form, ink in zip(forms, colors, strict=True)]
         pockets = [self._like(stage, form, side) for form in forms] + [spare]
         pockets += [np.rot90(forms[0]), *(self._like(stage, form, side) for form in forms * 2)]

@@ -56,6 +56,9 @@ class ClosedOutlines(Family):
 
     @property
     def coherent(self) -> bool:
+        # With the outlines left standing, these linings would solve a public task.
+        if self.source in ("wall", "rare_dot") and (self.style, self.leak) == ("lined", "stay"):
+            return False
         return self.source != "rare_dot" or self.style in ("solid", "lined")
 
     @property
@@ -128,6 +131,8 @@ class ClosedOutlines(Family):
     def _ink(self, outline: Piece, contents: Canvas) -> int:
         if self.source == "rare_dot":
             return best(inks(contents), lambda ink: -int((contents == ink).sum()))
+        # A patch is part of the outline; a tag is not needed to close it.
+        require(enclosed(outline.patch == outline.color).any() == (self.source != "patch"))
         return outline.color if self.source == "wall" else only(set(outline.colors) - {outline.color})
 
 
