@@ -105,8 +105,8 @@ class MagnetWalls(Family):
 
     @property
     def coherent(self) -> bool:
-        # This one is the rule of a public task.
-        return (self.key, self.pull, self.body, self.strays) != ("body", "towards", "crumbling", "vanish")
+        # This is the rule of a public task.
+        return (self.key, self.pull, self.strays) != ("body", "towards", "vanish")
 
     @property
     def inks(self) -> tuple[int, int]:
