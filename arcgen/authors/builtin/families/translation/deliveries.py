@@ -85,6 +85,8 @@ class IntoTheFrame(Family):
         output, grid[box] = grid[box].copy(), 0
         marks = cells(output * (output != self.frame))
         require(len(marks) == 1 + (self.berth == "ticks"))
+        at_corner = all(marks[0][axis] in (0, output.shape[axis] - 1) for axis in (0, 1))
+        require(at_corner == (self.berth == "corner"))
         shape = self._chosen(find_pieces(grid), output[marks[0]])
         top, left = (
             min(max(1, max(mark[axis] for mark in marks)), output.shape[axis] - 1 - shape.patch.shape[axis])

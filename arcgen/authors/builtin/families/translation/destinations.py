@@ -280,5 +280,6 @@ class FrameToFrame(Family):
         if self.handover == "next":
             in_order = ranked(frames, lambda other: -other.left)
             return in_order[(in_order.index(frame) + 1) % len(frames)]
+        require((frame.patch[0, 0] != frame.patch[0, 1]) == (self.handover == "addressed"))
         ink = {"own": shape.color, "twin": int(frame.patch[0, 1])}.get(self.handover, frame.patch[0, 0])
         return only([other for other in frames if other is not frame and other.patch[0, 1] == ink] or [frame])

@@ -45,6 +45,11 @@ class KeyedShift(Family):
     accent: int = color()
 
     @property
+    def coherent(self) -> bool:
+        # When both groups move, naming the other group only swaps the two dots.
+        return self.mode != "split" or self.which not in ("unholed", "asymmetric", "irregular", "unmarked")
+
+    @property
     def inks(self) -> tuple[int, int]:
         return 1 + (self.which in ("marked", "unmarked", "odd_color")), 7
 
