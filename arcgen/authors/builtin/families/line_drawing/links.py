@@ -163,7 +163,7 @@ class FacingBridges(Family):
 
     def scene(self, stage: Stage) -> Canvas:
         colors = stage.distinct_inks(self.inks[0], 6 if self.partners == "all" else 3)
-        side = max(4, min(7, min(stage.rows, stage.cols) // 4))
+        side = max(4 + (self.span == "band"), min(7, min(stage.rows, stage.cols) // 4))
         stage.place(blank(stage.between(3, side), stage.between(3, side), colors[0]))
         count = max(3, min(6, stage.grid.size // 60))
         add_each(
@@ -191,7 +191,7 @@ class FacingBridges(Family):
 
     def _bridge(self, grid: Canvas, facing: list[tuple[Piece, Piece, list[Trail]]]) -> Canvas:
         for first, second, lanes in facing:
-            require(len(lanes) >= 3 and (self.span != "centre" or len(lanes) % 2))
+            require(len(lanes) >= 3 + (self.span == "band") and (self.span != "centre" or len(lanes) % 2))
             used = {"centre": [lanes[len(lanes) // 2]], "rails": [lanes[0], lanes[-1]], "band": lanes[1:-1]}
             for lane in used[self.span] if self._joins(first, second) else []:
                 draw_fresh(grid, lane, *self._colors(first, second, len(lane)))

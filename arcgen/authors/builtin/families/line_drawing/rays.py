@@ -129,6 +129,7 @@ class AimedShapes(Family):
         odd = ~body if self._marked else ring(*body.shape) * ~body
         row, col = only(cells(odd))
         step = (row == piece.height - 1) - (row == 0), (col == piece.width - 1) - (col == 0)
+        require((step in DIAGONALS) == (self.muzzle == "corner"))
         start = piece.top + row, piece.left + col
         if self.muzzle == "gap":
             return ahead(start, step, -1), step, piece.color
