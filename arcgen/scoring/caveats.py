@@ -36,6 +36,8 @@ def result_warnings(report: Report) -> Iterator[str]:
         yield f"Truncated replies count as wrong ({counts}). A higher token limit may raise the score."
     if counts := _counts(sections, Outcome.REFUSED):
         yield f"Refused replies count as wrong ({counts})."
+    if counts := _counts(sections, Outcome.UNREADABLE):
+        yield f"Attempts that hold no valid grid count as wrong ({counts})."
     if control := report["control"]:
         scores = control["public_score"], control["private_score"]
         if max(scores) < _CONTROL_MARGIN or min(scores) > 1 - _CONTROL_MARGIN:

@@ -14,6 +14,7 @@ from arcgen.tasks import Grid, MalformedError, Task, parse_grid
 from arcgen.terminal import notice
 
 _FORMAT = 'Kaggle\'s form, {"ID": [{"attempt_1": GRID, "attempt_2": GRID}]} with one object for each test'
+_SPELLINGS: dict[object, int] = {spell(color): color for color in range(10) for spell in (float, str)}
 _ATTEMPT = re.compile(r"attempt_([1-9][0-9]{0,8})")
 
 
@@ -126,5 +127,5 @@ def _is_table(value: object) -> TypeGuard[list[list[object]]]:
 
 
 def _whole(cell: object) -> object:
-    """A solver that works in floats writes 3.0 for colour 3."""
-    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+    """Some solvers write colour 3 as 3.0 or "3"."""
+    return _SPELLINGS.get(cell, cell) if isinstance(cell, float | str) else cell

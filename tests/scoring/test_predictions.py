@@ -38,7 +38,7 @@ def test_whatever_is_not_right_stays_in_the_denominator(run, tasks, score, tmp_p
     entries = {
         "t0": [{"attempt_1": [], "attempt_2": right("t0")}, {"attempt_1": [], "attempt_2": []}],
         "t1": [{"attempt_1": [[1], [1, 2]], "attempt_2": [[True]], "attempt_3": right("t1")}],
-        "t2": [{"attempt_1": [list(map(float, row)) for row in right("t2")]}],
+        "t2": [{"attempt_1": [[float(row[0]), *map(str, row[1:])] for row in right("t2")]}],
         "t3": "gave up",
         "t4": [[], {"attempt_1": right("t4")}],
         "stranger": [],
@@ -55,6 +55,7 @@ def test_whatever_is_not_right_stays_in_the_denominator(run, tasks, score, tmp_p
         "t5": [["missing"]],
     }
     assert (scores["private"]["score"], scores["public"], scores["gap"]) == (0.25, None, None)
+    assert "no valid grid count as wrong (3 private)" in done.out
     for words in ("'stranger'", "after attempt_2", "past a task's last test", "1 of the 6 tasks have no"):
         assert words in done.err
     score(run, "--predictions", tmp_path / "p.json", "--no-public", "--attempts", 3)
