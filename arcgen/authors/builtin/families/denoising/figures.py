@@ -56,7 +56,7 @@ class SpeckledRectangles(Speckled):
 
     @property
     def smallest_side(self) -> int:
-        return 8 if self.kind == "solid" else 11
+        return {"solid": 6, "rimmed": 7, "hollow": 10}[self.kind]
 
     def subject(self) -> str:
         return {
@@ -105,6 +105,7 @@ class SpeckledRectangles(Speckled):
 @dataclass(frozen=True)
 class SpeckledLines(Speckled):
     busy = False
+    smallest_side = 7
 
     kind: str = part("lattice", "diagonals", "slashed")
 

@@ -14,7 +14,8 @@ from arcgen.authors.builtin.parts.symmetries import SYMMETRIES
 from arcgen.authors.builtin.parts.textures import patchwork
 from arcgen.tasks import Shape
 
-_PATTERNS = PATTERNS | {"bands": BANDS}
+# The rule for a plaid would solve the tasks of bands and of lattices too.
+_PATTERNS = {name: pattern for name, pattern in PATTERNS.items() if name != "plaid"} | {"bands": BANDS}
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class SpeckledPattern(Speckled):
 
     @property
     def smallest_side(self) -> int:
-        return {"beads": 3, "bands": 3, "stripes": 6, "angles": 6, "plaid": 14}.get(self.pattern, 9)
+        return {"beads": 3, "bands": 3, "stripes": 5, "angles": 5}.get(self.pattern, 7)
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
         return super().suits(shape, output_shape) and shape[1] >= (12 if self.pattern == "beads" else 4)

@@ -57,31 +57,27 @@ _SIEVES: dict[str, tuple[str, Callable[[Mask], Mask]]] = {
 class Sieve(Family):
     mechanic = "denoising"
     categories = ("object_centric", "pattern_completion")
+    inks = (1, 4)
 
     keep: str = part(*_SIEVES)
-    spared: str = part("none", "touching", "apart", "other_colors")
-
-    @property
-    def inks(self) -> tuple[int, int]:
-        return (2 if self.spared == "other_colors" else 1), 4
+    spared: str = part("none", "touching", "apart")
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(shape) >= (5 if self.spared == "none" else 7)
+        return min(shape) >= 5
 
     @property
     def coherent(self) -> bool:
         if self.keep == "loops":
             # Frames are made of straight runs, so that rule would solve this one's tasks.
             return self.spared != "touching"
-        # A public task has the plain rules for thick figures.
-        return self.keep != "thick" or self.spared in ("touching", "apart")
+        # A public task has the plain rule for thick figures.
+        return self.keep != "thick" or self.spared != "none"
 
     def sentence(self) -> str:
         erased = {
             "none": "Erase the noise.",
             "touching": "Erase the noise, except the cells that touch a figure at a side or a corner.",
             "apart": "Erase the noise cells that touch a figure at a side or a corner; the rest stay.",
-            "other_colors": "Erase the noise that has the figures' colour; the rest stays.",
         }[self.spared]
         return (
             f"Cells that {_SIEVES[self.keep][0]}, all in one colour, form figures; the rest "
@@ -90,9 +86,8 @@ class Sieve(Family):
 
     def scene(self, stage: Stage) -> Canvas:
         colors = stage.distinct_inks(*self.inks)
-        shades = colors[:1] if self.spared == "other_colors" else colors
         try_adding(
-            lambda: stage.place(self._figure(stage) * stage.rng.choice(shades), gap=2),
+            lambda: stage.place(self._figure(stage) * stage.rng.choice(colors), gap=2),
             2 + stage.grid.size // (60 if self.keep == "pluses" else 130),
         )
         return persist(lambda: self._with_noise(stage, colors))
@@ -121,7 +116,7 @@ class Sieve(Family):
         # Noise that would pass for part of a figure is taken out again.
         grid[self._figures(grid) & ~clean] = 0
         require(same(self._figures(grid), clean))
-        require(self.spared == "none" or np.count_nonzero(self.apply(grid)) >= clean.sum() + 2)
+        require(self.spared == "none" or np.count_nonzero(self.apply(grid.copy())) >= clean.sum() + 2)
         return grid
 
     def _figures(self, grid: Canvas) -> Mask:
@@ -137,6 +132,6 @@ class Sieve(Family):
             "none": figures,
             "touching": grow(figures),
             "apart": ~grow(figures),
-            "other_colors": ~np.isin(grid, grid[figures]),
         }[self.spared]
-        return np.where(figures | spared, grid, 0)
+        grid[~(figures | spared)] = 0
+        return grid

@@ -26,6 +26,7 @@ _VERDICTS = {
     "outside": "Four $mark cells are the corners of a box. Put right only the stray cells outside "
     "it; the four stay.",
 }
+_LEAST_AREA = {"all": 16, "lone": 36, "inside": 80, "outside": 80}
 _SHARE = (0.04, 0.08)
 
 
@@ -82,7 +83,7 @@ class Speckled(Family):
         return visible and (self.verdict != "marked" or not self.fills_grid)
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(shape) >= self.smallest_side and (self.verdict == "all" or shape[0] * shape[1] >= 100)
+        return min(shape) >= self.smallest_side and shape[0] * shape[1] >= _LEAST_AREA.get(self.verdict, 25)
 
     def sentence(self) -> str:
         return f"Stray cells spoil {self.subject()}. {_VERDICTS[self.verdict]}"
@@ -105,7 +106,8 @@ class Speckled(Family):
         require(same(self.cleaned(spoiler.grid), clean))
         strays = spoiler.grid != clean
         fixed = np.count_nonzero(self._put_right(spoiler.grid, clean))
-        require(self.verdict == "all" or 2 <= fixed <= strays.sum() - 2 - 4 * self.verdict.endswith("side"))
+        spared = strays.sum() - fixed - 4 * (self.verdict in ("inside", "outside"))
+        require(self.verdict == "all" or (fixed >= 2 and spared >= 1 + (clean.size > 64)))
         return spoiler.grid
 
     def _scatter(self, stage: Stage, spoiler: "_Spoiler", colors: list[int]) -> None:

@@ -47,7 +47,7 @@ class UnfinishedFigures(Family):
     @property
     def coherent(self) -> bool:
         # These also fill the corners of a public task's small angles.
-        public = self.paint == "new" and self.symmetry not in ("mirror", "diagonal")
+        public = self.paint == "new" and self.symmetry != "diagonal"
         return self.centre == "pivot" or not (public or self.paint == "pivot")
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
@@ -106,7 +106,7 @@ class Kaleidoscope(Family):
     categories = ("geometric", "pattern_completion")
 
     symmetry: str = part(*SYMMETRIES)
-    paint: str = part("own", "new", "alone", "swapped")
+    paint: str = part("own", "new", "swapped")
     added: int = color()
 
     @property
@@ -116,7 +116,7 @@ class Kaleidoscope(Family):
     @property
     def coherent(self) -> bool:
         # Public tasks have these.
-        return self.paint != "own" or self.symmetry in ("half_turn", "diagonals", "quarter_turn")
+        return self.paint != "own" or self.symmetry in ("half_turn", "quarter_turn")
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
         return min(shape) >= 5 and SYMMETRIES[self.symmetry].allows(shape)

@@ -17,7 +17,6 @@ from arcgen.authors.builtin.parts.symmetries import Symmetry
 PAINTS = {
     "own": "",
     "new": " The added cells are $added.",
-    "alone": " Only the added cells remain.",
     "pivot": " The added cells have the colour of that cell.",
     "swapped": " In the added cells the two colours are exchanged.",
     "frame": " The added cells have the frame's colour.",
@@ -26,10 +25,9 @@ PAINTS = {
 
 def painted(paint: str, given: Canvas, whole: Canvas, ink: int) -> Canvas:
     """The completed picture as a rule shows it; `ink` is for the rules that give added cells one colour."""
-    added = np.where(given, 0, whole)
     if paint == "swapped":
         return np.where(given, given, CHANGES["swapped"].make(whole))
-    return {"own": whole, "alone": added}.get(paint, np.where(added, ink, given))
+    return whole if paint == "own" else np.where(whole != given, ink, given)
 
 
 def symmetric_figure(stage: Stage, symmetry: Symmetry, rows: int, cols: int) -> Canvas:

@@ -88,7 +88,7 @@ class Procession(Family):
     def _add_procession(self, stage: Stage, expected: Canvas) -> None:
         figure = _marcher(stage) * stage.ink()
         heading = stage.rng.choice(SIDES if self.course == "straight" else DIAGONALS)
-        gap = stage.between(1, 3) if self.spacing == "measured" else 1
+        gap = stage.between(1, 3)
         axes = zip(heading, figure.shape, stage.grid.shape, strict=True)
         (top, row), (left, col) = (self._start(stage, *axis, gap) for axis in axes)
         shape = Piece(figure, top, left)
