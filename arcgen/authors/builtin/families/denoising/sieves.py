@@ -94,7 +94,7 @@ class Sieve(Family):
 
     def _figure(self, stage: Stage) -> Canvas:
         if self.keep == "pluses":
-            return FOUR_WAYS * 1
+            return FOUR_WAYS.astype(int)
         if self.keep == "slanting":
             slant = np.eye(stage.between(4, max(4, min(stage.grid.shape) // 2)), dtype=int)
             return stage.rng.choice([slant, slant[::-1], slant | slant[::-1]])

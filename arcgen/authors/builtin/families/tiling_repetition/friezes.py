@@ -29,8 +29,8 @@ class Friezes(Family):
     def coherent(self) -> bool:
         if self.shift == "none":
             return self.change != "same"
-        # A band that is both mirrored and shifted is too hard to follow.
-        return self.change != "mirrored"
+        # A band that is changed as well as shifted is hard to follow, the more so the further it goes.
+        return self.change == "same" or (self.shift == "one" and self.change != "mirrored")
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
         return 5 + (self.gap == "one") <= shape[0] <= 22 and 5 <= shape[1] <= 22
