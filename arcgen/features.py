@@ -88,10 +88,10 @@ def profile(task: Task) -> Profile:
     same_size = measures.shape_relation == "same_size"
     return Profile(
         measures,
-        objects=fmean(map(_count_objects, inputs)),
+        objects=fmean(len(object_sizes(cells)) for cells in inputs),
         changed_cells=fmean(np.count_nonzero(a != b) / a.size for a, b in pairs) if same_size else None,
-        input_structure=_structure(inputs),
-        output_structure=_structure(output for _, output in pairs),
+        input_structure=structure(inputs),
+        output_structure=structure(output for _, output in pairs),
     )
 
 
@@ -110,15 +110,15 @@ def _cells(grid: Grid) -> Cells:
     return np.frombuffer(b"".join(map(bytes, grid)), np.uint8).reshape(shape(grid))
 
 
-def _count_objects(cells: Cells) -> int:
+def object_sizes(cells: Cells) -> list[int]:
     """Patches of one colour, joined in eight ways. The commonest colour is the background."""
     counts = np.bincount(cells.ravel())
     counts[counts.argmax()] = 0
     layers = cells == np.flatnonzero(counts)[:, None, None]
-    return int(ndimage.label(layers, _WITHIN_LAYER)[1]) if len(layers) else 0
+    return np.bincount(ndimage.label(layers, _WITHIN_LAYER)[0].ravel())[1:].tolist() if len(layers) else []
 
 
-def _structure(grids: Iterable[Cells]) -> float | None:
+def structure(grids: Iterable[Cells]) -> float | None:
     """How much rarer a colour border is than if each grid's cells were shuffled: 0 for noise, 1 at most."""
     borders, by_chance = 0, 0.0
     for cells in grids:

@@ -12,7 +12,7 @@ from time import process_time
 from arcgen.authors.builtin.catalog import all_families, variants
 from arcgen.authors.builtin.compose import choose_recipe
 from arcgen.authors.builtin.family import Family
-from arcgen.authors.builtin.likeness import Look, look
+from arcgen.authors.builtin.likeness import LOOK_FIELDS, look
 from arcgen.authors.builtin.recipe import RecipeRule
 from arcgen.checks.gates import prove
 from arcgen.reference import load_reference
@@ -97,7 +97,7 @@ def main() -> None:
     show_table(f"{args.mechanic} on {len(slots)} anchors", headers, [_row(*item) for item in trials.items()])
     made = {name: [task for *_, task in trial.proved] for name, trial in trials.items() if trial.proved}
     made["(anchors)"] = [reference.tasks[anchor] for anchor in anchors]
-    show_table("Look", ["family", *Look._fields], [_look_row(*item) for item in made.items()])
+    show_table("Look", ["family", *LOOK_FIELDS], [_look_row(*item) for item in made.items()])
     fits = Counter(slot.anchor for trial in trials.values() for slot, *_ in trial.proved)
     for slot in slots:
         if fits[slot.anchor] < 2:

@@ -37,7 +37,7 @@ def scenes(family, slots, rng):
                 Draw(rng.getrandbits(32), *slot.pair_shapes[0], slot.palette, slot.density),
             )
             try:
-                yield rule, draw, rule.set_scene(draw)
+                yield rule, draw, rule.set_scene(draw)[0].input
             except Unfit:
                 continue
 

@@ -10,7 +10,7 @@ from arcgen.authors.author import NO_FAMILY_FITS, Attempt, Author, Candidate, Fa
 from arcgen.authors.builtin.catalog import all_families, rule_key
 from arcgen.authors.builtin.compose import Order, compose
 from arcgen.authors.builtin.family import Family
-from arcgen.authors.builtin.likeness import look
+from arcgen.authors.builtin.likeness import Steering
 from arcgen.authors.builtin.recipe import RecipeRule
 from arcgen.processes import process_pool
 from arcgen.reference import Reference
@@ -40,6 +40,7 @@ class BuiltinAuthor(Author):
         )
         self._used_rules: set[str] = set()
         self._family_uses: Counter[str] = Counter()
+        self._steering = Steering()
 
     def start(self, attempts: Sequence[Attempt]) -> list[Future[Candidate]]:
         return [self._pool.submit(_write, self._order(attempt)) for attempt in attempts]
@@ -55,11 +56,15 @@ class BuiltinAuthor(Author):
             raise Rejection("same_recipe")
         if self._family_uses[type(variant).__name__] >= self._family_cap:
             raise Rejection("family_full")
+        # Even if the last gate rejects it: it would only be chosen, and rejected, again.
+        self._used_rules.add(rule_key(variant))
 
     def keep(self, attempt: Attempt, candidate: Candidate, *, replaced: bool = False) -> None:
         variant = _variant(candidate)
         self._used_rules.add(rule_key(variant))
         self._family_uses[type(variant).__name__] += not replaced
+        if anchor := self._reference.tasks.get(attempt.slot.anchor or ""):
+            self._steering.note(candidate.task.pairs, anchor.pairs)
 
     def moves(self, earlier: Sequence[Failure], max_rounds: int) -> int:
         misses = sum(failure.reason == NO_FAMILY_FITS for failure in earlier)
@@ -85,7 +90,7 @@ class BuiltinAuthor(Author):
             if slot.mechanic in (None, family.mechanic) and self._family_uses[name] < self._family_cap
         }
         used = frozenset(key for key in self._used_rules if key.partition("/")[0] in weights)
-        return Order(slot, attempt.seed, used, weights, look(anchor.pairs) if anchor else None)
+        return Order(slot, attempt.seed, used, weights, self._steering.aims(anchor.pairs if anchor else ()))
 
 
 def _write(order: Order) -> Candidate:

@@ -10,22 +10,24 @@ from random import Random
 from arcgen.authors.author import NO_FAMILY_FITS
 from arcgen.authors.builtin.catalog import all_families, named_colors, variants
 from arcgen.authors.builtin.family import Family
-from arcgen.authors.builtin.likeness import Look, unlikeness
+from arcgen.authors.builtin.likeness import Aim
 from arcgen.authors.builtin.recipe import Recipe, RecipeRule
 from arcgen.authors.builtin.view import VIEWS, View
 from arcgen.checks.gates import Proof, prove
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Draw
 from arcgen.slots import Slot
-from arcgen.tasks import Pair, Shape, shape, shape_relation
+from arcgen.tasks import Shape, density, shape, shape_relation
 
 # Above this density a slot asks for a coloured background or a grid-filling pattern.
 _DENSE = 0.72
 _DRAWS_PER_SHAPE = 6
 _CONSTANTS_TRIED = 12
-_RULES_PER_FAMILY = 4
-_SHORTLIST = 4
-_MOST_PROOFS = 8
+_RULES_PER_FAMILY = 6
+_SHORTLIST = 10
+_MOST_PROOFS = 20
+_DENSITY_WEIGHT = 5.0
+_VARIETY_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Order:
     used_rules: frozenset[str]
     # The families that still have room, each with how eagerly it is tried.
     family_weights: Mapping[str, float]
-    anchor_look: Look | None = None
+    aims: tuple[Aim, ...] = ()
 
 
 def compose(order: Order) -> tuple[RecipeRule, Proof]:
@@ -56,12 +58,12 @@ def compose(order: Order) -> tuple[RecipeRule, Proof]:
 def _drawable(order: Order, rng: Random) -> Iterator[tuple[float, RecipeRule]]:
     """Rules that can draw the slot, with how far they are from it. The families take turns."""
     names = sorted(order.family_weights, key=lambda name: rng.expovariate(order.family_weights[name]))
-    queues = [_recipes(all_families()[name], order, rng) for name in names]
+    queues = {name: _recipes(all_families()[name], order, rng) for name in names}
     for _ in range(_RULES_PER_FAMILY):
-        for queue in queues:
+        for name, queue in queues.items():
             rule = next(queue, None)
-            if rule and (samples := _sample_pairs(rule, order.slot, rng)):
-                yield unlikeness(samples, order.slot, order.anchor_look), rule
+            if rule and (misfit := _misfit(rule, order.slot, rng)) is not None:
+                yield round(misfit - _VARIETY_WEIGHT * math.log(order.family_weights[name]), 6), rule
 
 
 def _recipes(family: type[Family], order: Order, rng: Random) -> Iterator[RecipeRule]:
@@ -76,7 +78,7 @@ def _recipes(family: type[Family], order: Order, rng: Random) -> Iterator[Recipe
     rng.shuffle(unused)
     for variant in unused:
         if recipe := choose_recipe(variant, slot, rng):
-            yield RecipeRule(recipe)
+            yield RecipeRule(recipe, order.aims)
 
 
 def choose_recipe(variant: Family, slot: Slot, rng: Random) -> Recipe | None:
@@ -111,22 +113,24 @@ def _colored(variant: Family, view: View, slot: Slot, rng: Random) -> Recipe | N
     return Recipe(replace(variant, **dict(zip(named, palette, strict=False))), view, background)
 
 
-def _sample_pairs(rule: RecipeRule, slot: Slot, rng: Random) -> dict[tuple[Shape, Shape], Pair]:
-    """A pair for the slot's smallest and largest input, or none if either does not come out."""
+def _misfit(rule: RecipeRule, slot: Slot, rng: Random) -> float | None:
+    """How far scenes for the slot's smallest and largest input are from it; None if one does not come out."""
     by_area = sorted(slot.pair_shapes, key=lambda shapes: math.prod(shapes[0]))
-    samples = {}
-    for shapes in dict.fromkeys([by_area[0], by_area[-1]]):
-        pair = _sample_pair(rule, slot, shapes, rng)
-        if pair is None:
-            return {}
-        samples[shapes] = pair
-    return samples
+    misses = []
+    for shapes in (by_area[0], by_area[-1]):
+        miss = _sample_miss(rule, slot, shapes, rng)
+        if miss is None:
+            return None
+        misses.append(miss)
+    return sum(misses) / len(misses)
 
 
-def _sample_pair(rule: RecipeRule, slot: Slot, shapes: tuple[Shape, Shape], rng: Random) -> Pair | None:
+def _sample_miss(rule: RecipeRule, slot: Slot, shapes: tuple[Shape, Shape], rng: Random) -> float | None:
     for _ in range(_DRAWS_PER_SHAPE):
-        grid = rule.make_input(Draw(rng.getrandbits(63), *shapes, slot.palette, slot.density))
-        output = grid and rule.answer(grid)
-        if grid and output and shape_relation([(shape(grid), shape(output))]) == shape_relation([shapes]):
-            return Pair(grid, output)
+        if sample := rule.sample(Draw(rng.getrandbits(63), *shapes, slot.palette, slot.density)):
+            pair, miss = sample
+            if shape_relation([(shapes[0], shape(pair.output))]) == shape_relation([shapes]):
+                return miss + (
+                    0 if slot.density is None else _DENSITY_WEIGHT * abs(density(pair.input) - slot.density)
+                )
     return None

@@ -1,66 +1,102 @@
-"""How far a rule's scenes are from what a slot asks for, and from the look of its anchor."""
+"""How far scenes are from what a slot asks for, and from the look of its anchor."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
-from arcgen.authors.builtin.parts.canvas import EIGHT_WAYS
-from arcgen.slots import Slot
-from arcgen.tasks import Pair, Shape, density, shape
+from arcgen.authors.builtin.parts.canvas import Canvas
+from arcgen.features import object_sizes, structure
+from arcgen.tasks import Pair, Shape, shape
+
+# A look is a row of coarse statistics, each scaled so that a difference of 1 is plain to see.
+Look = tuple[float, ...]
+_GRID_FIELDS = ("cover", "colors", "rim", "objects", "largest", "solidity", "symmetry")
+LOOK_FIELDS = (*_GRID_FIELDS, *(f"out {name}" for name in _GRID_FIELDS), "change")
+
+_COVER_SCALE = 4
+_COLOR_SCALE = 1.5
+_RIM_SCALE = 2
+# An exact output shape outweighs any likely difference in look.
+_WRONG_SHAPE = 8.0
+_AREA_WEIGHT = 6.0
+_STEERING_RATE = 0.05
+_MOST_STEERING = 0.8
 
 
-class Look(NamedTuple):
-    """Coarse statistics of pairs, scaled so that a difference of 1 is plain to see."""
+class Aim(NamedTuple):
+    """What the scene for one pair should look like."""
 
-    cover: float
-    objects: float
-    colors: float
-    grain: float
-    change: float
+    shape: Shape
+    look: Look
 
+    @property
+    def covered_share(self) -> float:
+        """The share of cells that are not background."""
+        return max(0.1, self.look[0] / _COVER_SCALE) ** 2
 
-# An exact output shape outweighs any one difference in look.
-_WRONG_SHAPE = 3.0
-_AREA_WEIGHT = 4.0
-_DENSITY_WEIGHT = 5.0
+    @property
+    def ink_count(self) -> float:
+        """How many colours there are beside the background."""
+        return math.exp(self.look[1] / _COLOR_SCALE) - 1
+
+    @property
+    def clear_rim(self) -> bool:
+        return self.look[2] < 0.25 * _RIM_SCALE
 
 
 def look(pairs: Sequence[Pair]) -> Look:
-    return Look(*map(fmean, zip(*map(_pair_look, pairs), strict=True)))
+    looks = (pair_look(np.array(pair.input), np.array(pair.output)) for pair in pairs)
+    return tuple(map(fmean, zip(*looks, strict=True)))
 
 
-def _pair_look(pair: Pair) -> Look:
-    before, after = np.array(pair.input), np.array(pair.output)
-    counts = np.bincount(before.ravel())
-    figure = before != counts.argmax()
-    borders = np.count_nonzero(before[1:] != before[:-1]) + np.count_nonzero(before[:, 1:] != before[:, :-1])
+def pair_look(before: Canvas, after: Canvas) -> Look:
     changed = np.count_nonzero(before != after) / before.size if before.shape == after.shape else 0
-    return Look(
-        cover=4 * math.sqrt(figure.mean()),
-        objects=math.log(1 + ndimage.label(figure, EIGHT_WAYS)[1]),
-        colors=1.5 * math.log(np.count_nonzero(counts)),
-        grain=4 * math.sqrt(borders / (2 * before.size)),
-        change=4 * math.sqrt(changed),
+    return (*_grid_look(before), *_grid_look(after), _COVER_SCALE * math.sqrt(changed))
+
+
+def _grid_look(grid: Canvas) -> Look:
+    counts, sizes = np.bincount(grid.ravel()), object_sizes(grid)
+    figure = grid != counts.argmax()
+    covered, inner = int(np.count_nonzero(figure)), figure[1:-1, 1:-1]
+    mirrored = max(int(np.count_nonzero(figure & (grid == image))) for image in (grid[::-1], grid[:, ::-1]))
+    return (
+        _COVER_SCALE * math.sqrt(covered / grid.size),
+        _COLOR_SCALE * math.log(np.count_nonzero(counts)),
+        _RIM_SCALE * math.sqrt((covered - np.count_nonzero(inner)) / (grid.size - inner.size)),
+        0.7 * math.log(1 + len(sizes)),
+        0.7 * math.log(max(sizes, default=1)),
+        3 * (structure([grid]) or 0),
+        1.5 * mirrored / max(1, covered),
     )
 
 
-def unlikeness(samples: Mapping[tuple[Shape, Shape], Pair], slot: Slot, anchor_look: Look | None) -> float:
-    """`samples` holds a pair for some of the slot's (input, output) shapes."""
-    pairs = list(samples.values())
-    distance = fmean(_shape_miss(pair, wanted) for (_, wanted), pair in samples.items())
-    if slot.density is not None:
-        distance += _DENSITY_WEIGHT * abs(fmean(density(pair.input) for pair in pairs) - slot.density)
-    if anchor_look:
-        distance += sum(abs(ours - theirs) for ours, theirs in zip(look(pairs), anchor_look, strict=True))
+def look_distance(first: Look, second: Look) -> float:
     # Rounded so that the last digits of a logarithm cannot make two machines choose differently.
-    return round(distance, 6)
+    return round(sum(abs(ours - theirs) for ours, theirs in zip(first, second, strict=True)), 6)
 
 
-def _shape_miss(pair: Pair, wanted: Shape) -> float:
-    if shape(pair.output) == wanted:
+def shape_distance(found: Shape, wanted: Shape) -> float:
+    if found == wanted:
         return 0.0
-    return _WRONG_SHAPE + _AREA_WEIGHT * abs(math.log(math.prod(shape(pair.output)) / math.prod(wanted)))
+    return round(_WRONG_SHAPE + _AREA_WEIGHT * abs(math.log(math.prod(found) / math.prod(wanted))), 6)
+
+
+class Steering:
+    """Aims later tasks past their anchors by as much as earlier ones fell short, so the set evens out."""
+
+    def __init__(self) -> None:
+        self._shift: Look = (0.0,) * len(LOOK_FIELDS)
+
+    def note(self, made: Sequence[Pair], anchor: Sequence[Pair]) -> None:
+        rows = zip(self._shift, look(made), look(anchor), strict=True)
+        shifts = (shift + _STEERING_RATE * (wanted - got) for shift, got, wanted in rows)
+        self._shift = tuple(round(max(-_MOST_STEERING, min(_MOST_STEERING, shift)), 6) for shift in shifts)
+
+    def aims(self, anchor: Sequence[Pair]) -> tuple[Aim, ...]:
+        return tuple(
+            Aim(shape(pair.input), tuple(map(sum, zip(look([pair]), self._shift, strict=True))))
+            for pair in anchor
+        )

@@ -1,31 +1,34 @@
 """A recipe: a family with all its choices made. It is saved as data and runs as a Rule."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from random import Random
 from string import Template
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from arcgen.authors.builtin.catalog import all_families, named_colors
 from arcgen.authors.builtin.family import Family
+from arcgen.authors.builtin.likeness import Aim, look_distance, pair_look, shape_distance
 from arcgen.authors.builtin.parts.canvas import Canvas, Unfit, require
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.view import VIEWS, View
 from arcgen.rules.rule import Draw, Rule, RuleError
 from arcgen.runfolder import RuleSource
-from arcgen.tasks import COLOR_NAMES, MAX_SIDE, Grid, Task, freeze
+from arcgen.tasks import COLOR_NAMES, MAX_SIDE, Grid, Pair, Task, freeze
 
 # Gates run rules on grids made for other rules, which break their assumptions in all these ways.
 _NO_ANSWER = (Unfit, LookupError, ValueError, ArithmeticError, StopIteration)
 
-# Most public tasks with a coloured background cover about this much of it.
-_COVER_ON_COLOR = (0.12, 0.35)
+_SCENES_PER_DRAW = 3
 # Under this density, a slot with a coloured background has some black in it too.
 _SOLID = 0.97
+_MOSTLY_BACKGROUND = 0.5
 _USUAL_DENSITY = 0.25
 
 
@@ -64,11 +67,20 @@ class Recipe:
         return text[0].upper() + text[1:]
 
 
+class _Scene(NamedTuple):
+    input: Canvas
+    output: Canvas
+    miss: float
+
+
 class RecipeRule(Rule):
     exact_output_shapes = False
+    fixed_colors: frozenset[int]
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, aims: Sequence[Aim] = ()) -> None:
+        """`aims` say how scenes should look. They have no bearing on answers."""
         self.recipe = recipe
+        self._aims = aims
         self.sentence = recipe.sentence()
         named = {getattr(recipe.family, name) for name in named_colors(recipe.family)}
         self.fixed_colors = frozenset({*named, recipe.background} - {0})
@@ -78,22 +90,43 @@ class RecipeRule(Rule):
         return RuleSource("recipe", self.recipe.to_text())
 
     def make_input(self, draw: Draw) -> Grid | None:
-        try:
-            return self.set_scene(draw)
-        except _NO_ANSWER:
-            return None
+        """The best of a few scenes. If the first is unlucky the rest are not tried, so failing is cheap."""
+        rng, scenes = Random(draw.seed), []
+        aim = self._aim(draw, rng)
+        for _ in range(_SCENES_PER_DRAW if aim else 1):
+            with suppress(*_NO_ANSWER):
+                scenes.append(self._scene(draw, aim, rng))
+            if not scenes:
+                return None
+        return self._shown(min(scenes, key=lambda scene: scene.miss).input)
 
-    def set_scene(self, draw: Draw) -> Grid:
-        """Like `make_input`, but an unlucky draw raises Unfit and a bug raises what it will."""
-        stage = self._stage(draw)
-        family = self.recipe.family
-        require(family.suits((stage.rows, stage.cols), (stage.out_rows, stage.out_cols)))
-        scene = family.scene(stage)
-        output = family.apply(scene.copy())
-        require(max(output.shape) <= MAX_SIDE and output.size)
-        if output.shape == scene.shape:
-            require(np.count_nonzero(output != scene) >= _smallest_visible_change(scene))
-        return self._shown(scene)
+    def sample(self, draw: Draw) -> tuple[Pair, float] | None:
+        """One scene with its answer, and how far it is from what was asked."""
+        with suppress(*_NO_ANSWER):
+            return self.set_scene(draw)
+        return None
+
+    def set_scene(self, draw: Draw) -> tuple[Pair, float]:
+        """Like `sample`, but an unlucky draw raises Unfit and a bug raises what it will."""
+        rng = Random(draw.seed)
+        scene = self._scene(draw, self._aim(draw, rng), rng)
+        return Pair(self._shown(scene.input), self._shown(scene.output)), scene.miss
+
+    def _aim(self, draw: Draw, rng: Random) -> Aim | None:
+        aims = [aim for aim in self._aims if aim.shape == draw.shape]
+        return rng.choice(aims) if aims else None
+
+    def _scene(self, draw: Draw, aim: Aim | None, rng: Random) -> "_Scene":
+        stage, family = self._stage(draw, aim, rng), self.recipe.family
+        wanted = stage.out_rows, stage.out_cols
+        require(family.suits((stage.rows, stage.cols), wanted))
+        before = family.scene(stage).astype(int)
+        after = family.apply(before.copy()).astype(int)
+        require(max(after.shape) <= MAX_SIDE and after.size)
+        if after.shape == before.shape:
+            require(np.count_nonzero(after != before) >= _smallest_visible_change(before))
+        unlike = look_distance(pair_look(before, after), aim.look) if aim else 0
+        return _Scene(before, after, unlike + shape_distance(after.shape, wanted))
 
     def transform(self, grid: Grid) -> Grid:
         try:
@@ -122,16 +155,20 @@ class RecipeRule(Rule):
         for view in VIEWS:
             yield replace(self.recipe, view=view)
 
-    def _stage(self, draw: Draw) -> Stage:
-        rng, view, background = Random(draw.seed), self.recipe.view, self.recipe.background
-        inks = [color for color in draw.colors if color not in (self.fixed_colors or ())]
+    def _stage(self, draw: Draw, aim: Aim | None, rng: Random) -> Stage:
+        view, background = self.recipe.view, self.recipe.background
+        inks = [color for color in draw.colors if color not in self.fixed_colors]
         density = _USUAL_DENSITY if draw.density is None else draw.density
-        if background:
-            if density < _SOLID:
-                # In the family's frame the background's number is free, and it is shown as black.
-                inks.insert(min(1, len(inks)), background)
-            density = rng.uniform(*_COVER_ON_COLOR)
-        return Stage(rng, view.own_shape(draw.shape), view.own_shape(draw.output_shape), inks, density)
+        if background and density < _SOLID:
+            # In the family's frame the background's number is free, and it is shown as black.
+            inks.insert(min(1, len(inks)), background)
+        if background or (aim and density < _MOSTLY_BACKGROUND):
+            density = aim.covered_share if aim else _USUAL_DENSITY
+        wanted = aim.ink_count - len(self.fixed_colors - {background}) if aim else 0.8 * len(inks)
+        # A few scenes must be enough to show the whole palette.
+        in_use = max(math.ceil(len(inks) / 3), min(2, len(inks)), round(wanted + rng.uniform(-0.7, 0.7)))
+        shapes = view.own_shape(draw.shape), view.own_shape(draw.output_shape)
+        return Stage(rng, *shapes, inks, density, inks_in_use=in_use, clear_rim=aim is None or aim.clear_rim)
 
     @cached_property
     def _swap_background(self) -> Canvas:

@@ -29,6 +29,10 @@ def blob(rng: Random, height: int, width: int, size: int | None = None) -> Canva
         down, across = rng.choice(SIDES)
         row, col = row + down, col + across
         if 0 <= row < height and 0 <= col < width and (row, col) not in seen:
+            # A lump that is to span its box stays thin, as most drawn shapes are.
+            crowded = sum((row + y, col + x) in seen for y, x in SIDES) > 1
+            if crowded and not size and rng.random() < 0.7:
+                continue
             lump.append((row, col))
             seen.add((row, col))
             rows.add(row)
@@ -95,4 +99,4 @@ def holed(rng: Random, height: int, width: int, holes: int = 1) -> Canvas:
 
 
 def any_figure(rng: Random, height: int, width: int) -> Canvas:
-    return rng.choices([blob, glyph, notched, sprite, block], [3, 3, 2, 2, 1])[0](rng, height, width)
+    return rng.choices([blob, glyph, notched, sprite, block], [4, 5, 1, 3, 1])[0](rng, height, width)

@@ -15,13 +15,23 @@ from arcgen.tasks import Shape
 Figure = Callable[[Random, int, int], Canvas]
 
 _TRIES = 12
+# A smaller grid cannot spare its rim.
+_ROOMY = 10
 
 
 class Stage:
     """An empty grid of the slot's size, the colours that are free to use, and the room that is left."""
 
     def __init__(
-        self, rng: Random, shape: Shape, output_shape: Shape, inks: Sequence[int], density: float
+        self,
+        rng: Random,
+        shape: Shape,
+        output_shape: Shape,
+        inks: Sequence[int],
+        density: float,
+        *,
+        inks_in_use: int = 9,
+        clear_rim: bool = False,
     ) -> None:
         self.rng = rng
         self.rows, self.cols = shape
@@ -32,7 +42,8 @@ class Stage:
         self.density = density
         self.grid = blank(*shape)
         self.taken: Mask = np.zeros(shape, dtype=bool)
-        self._cycle = self.inks[: rng.randint(math.ceil(len(inks) * 0.6), len(inks))]
+        self._cycle = self.inks[:inks_in_use]
+        self._clear_rim = clear_rim
         self._inks_used = 0
 
     def between(self, low: int, high: int) -> int:
@@ -109,8 +120,13 @@ class Stage:
     ) -> Piece | None:
         """Put a patch at a random free spot, its top-left corner `within` that mask if one is given."""
         height, width = patch.shape
+        if height > self.rows or width > self.cols:
+            return None
         free = self.spots(height, width, gap=gap, edge=edge)
         spots = np.flatnonzero(free if within is None else free & within)
+        if within is None and self._clear_rim and min(self.rows, self.cols) >= _ROOMY:
+            free[[0, self.rows - height]] = free[:, [0, self.cols - width]] = False
+            spots = np.flatnonzero(free) if free.any() else spots
         if not spots.size:
             return None
         return self.put(patch, *divmod(int(spots[self.rng.randrange(spots.size)]), self.cols))

@@ -21,8 +21,8 @@ def patchwork(rng: Random, rows: int, cols: int, colors: Sequence[int]) -> Canva
     """Overlapping small blocks and bars, which read as a design where noise would not."""
     require(colors)
     design = blank(rows, cols, colors[0])
-    reach = max(1, min(4, min(rows, cols) // 2))
-    for index in range(max(len(colors), rows * cols // (reach + 1))):
+    reach = max(1, min(rng.choice([2, 2, 3]), min(rows, cols) // 2))
+    for index in range(max(len(colors), rows * cols // reach)):
         top, left = rng.randrange(rows), rng.randrange(cols)
         height, width = rng.randint(1, reach), rng.randint(1, reach)
         design[top : top + height, left : left + width] = colors[(index + 1) % len(colors)]
