@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from arcgen.plan import Plan
 from arcgen.settings import Settings
 
-# Per kept task, retries included, as `python -m benchmarks.tokens` measures them on model-written replies.
-_PROGRAM_CALLS = 1.5
-_PROGRAM_INPUT_TOKENS = 2400
-_PROGRAM_OUTPUT_TOKENS = 900
+# Per kept task, as `python -m benchmarks tokens` measures them on model-written replies, rounded up.
+_PROGRAM_CALLS = 1.2
+_PROGRAM_INPUT_TOKENS = 1300
+_PROGRAM_OUTPUT_TOKENS = 800
 
 # The original arc-task-gen's published run took 758 calls for 400 tasks.
 _GRIDS_CALLS = 758 / 400
-_GRIDS_INPUT_TOKENS_PER_CALL = 950
+_GRIDS_INPUT_TOKENS_PER_CALL = 900
 # Compact JSON spends a token on each digit and one on each comma.
 _TOKENS_PER_CELL = 2
 
@@ -43,6 +43,7 @@ def describe_cost(plan: Plan, settings: Settings) -> str:
     cost = f", about ${price.cost(guess.input_tokens, guess.output_tokens):,.2f}" if price else ""
     line = (
         f"Estimate for the {author} author: {guess.calls:,} calls, {guess.input_tokens:,} input tokens and "
-        f"{guess.output_tokens:,} output tokens{cost}. Reasoning tokens come on top."
+        f"{guess.output_tokens:,} output tokens{cost}. Reasoning tokens come on top, and a weaker "
+        "model needs more retries."
     )
     return f"The built-in author makes no calls.\n{line}" if settings.author == "builtin" else line

@@ -12,7 +12,7 @@ from arcgen.authors.builtin.catalog import all_families, rule_key, variants
 from arcgen.authors.builtin.compose import choose_recipe
 from arcgen.authors.builtin.recipe import RecipeRule
 from arcgen.authors.builtin.view import VIEWS
-from arcgen.checks.novelty import RuleIndex, solved_public_task
+from arcgen.checks.novelty import RuleIndex, solved_public_task, solved_public_tasks
 from arcgen.public import all_public
 from arcgen.reference import load_reference
 from arcgen.rules.build import Builder
@@ -44,8 +44,8 @@ def measure_novelty(
 ) -> list[NoveltyFigures]:
     """A repeat is an accepted rule's task, drawn again in another anchor's sizes and recoloured."""
     rng = Random(seed)
-    slots = _anchor_slots(rng)
-    supply = _different_rules(slots, rng)
+    slots = anchor_slots(rng)
+    supply = different_rules(slots, rng)
     fresh = list(islice(supply, newcomers))
     accepted = list(islice(supply, max(sizes)))
     solved_public_task(*fresh[0])  # Builds the public index, which a process does once.
@@ -83,13 +83,15 @@ def _figures(
 def public_recall(rules: int = 400, seed: int = 0) -> tuple[int, int]:
     """Of this many built-in rules, how many the shortlist finds to solve a public task, and how many do."""
     rng = Random(seed)
-    slots = _anchor_slots(rng)
-    drawn = islice(_different_rules(slots, rng), rules)
-    solving = [(rule, task) for rule, task in drawn if solved_public_task(rule, task, len(all_public()))]
+    slots = anchor_slots(rng)
+    drawn = islice(different_rules(slots, rng), rules)
+    solving = [
+        (rule, task) for rule, task in drawn if any(solved_public_tasks(rule, task, len(all_public())))
+    ]
     return sum(solved_public_task(rule, task) is not None for rule, task in solving), len(solving)
 
 
-def _different_rules(slots: list[Slot], rng: Random) -> Iterator[tuple[RecipeRule, Task]]:
+def different_rules(slots: list[Slot], rng: Random) -> Iterator[tuple[RecipeRule, Task]]:
     """Built-in rules, each with a task. A variant comes in several orientations only if these differ."""
     recipes = [
         (variant, view)
@@ -108,7 +110,7 @@ def _different_rules(slots: list[Slot], rng: Random) -> Iterator[tuple[RecipeRul
                 break
 
 
-def _anchor_slots(rng: Random) -> list[Slot]:
+def anchor_slots(rng: Random) -> list[Slot]:
     reference = load_reference()
     return [slot_from_anchor(reference, anchor, rng) for anchor in reference.tasks]
 

@@ -3,8 +3,10 @@
 Trying every pair would grow with the square of the set, so only tasks with close signatures are tried.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 
 import numpy as np
 
@@ -23,14 +25,27 @@ SANDBOXED_SHORTLIST = 20
 _TRIES_BY_RANK = (6, 3, 2)
 
 
-def solved_public_task(rule: Rule, task: Task, shortlist: int = PUBLIC_SHORTLIST) -> str | None:
+def solved_public_task(rule: Rule, task: Task) -> str | None:
     """The key in `all_public()` of a task whose training pairs the rule reproduces. `task` is its own."""
+    return next(solved_public_tasks(rule, task, PUBLIC_SHORTLIST), None)
+
+
+def solved_public_tasks(rule: Rule, task: Task, shortlist: int) -> Iterator[str]:
+    """Try that many tasks that look like the rule's own, and those that unlike rules are known to solve."""
     solver = Solver(rule, task, Puzzle(task.answered_pairs))
     keys = list(all_public())
-    for rank, index in enumerate(nearest(_public_signatures(), signature(task.answered_pairs), shortlist)):
-        if solver.solves(_public_puzzle(keys[index]), _tries(rank)):
-            return keys[index]
-    return None
+    closest = [
+        keys[index] for index in nearest(_public_signatures(), signature(task.answered_pairs), shortlist)
+    ]
+    for rank, key in enumerate(dict.fromkeys(closest + _often_solved())):
+        if solver.solves(_public_puzzle(key), _tries(rank)):
+            yield key
+
+
+@cache
+def _often_solved() -> list[str]:
+    """Plain public tasks, which richer rules solve as a special case. `benchmarks.survey` finds them."""
+    return files("arcgen").joinpath("data/often_solved.txt").read_text(encoding="utf-8").split()
 
 
 @cache

@@ -84,7 +84,7 @@ def _text_shades(text: str, size: int, room: int) -> Pixels:
         line = line[:-2] + "…"
     mask = Image.new("L", (int(font.getlength(line)) + 2, sum(font.getmetrics())))
     ImageDraw.Draw(mask).text((0, 0), line, fill=255, font=font)
-    return np.asarray(mask) // np.uint8(256 // _SHADES)
+    return np.asarray(np.asarray(mask) // np.uint8(256 // _SHADES))
 
 
 @cache

@@ -17,8 +17,9 @@ def all_families() -> dict[str, type[Family]]:
     found: dict[str, type[Family]] = {}
     for entry in pkgutil.walk_packages(families.__path__, f"{families.__name__}."):
         for name, member in inspect.getmembers(import_module(entry.name), inspect.isclass):
-            usable = issubclass(member, Family) and not inspect.isabstract(member)
-            if usable and found.setdefault(name, member) is not member:
+            if not issubclass(member, Family) or inspect.isabstract(member):
+                continue
+            if found.setdefault(name, member) is not member:
                 raise TypeError(f"two families are called {name}")
     return dict(sorted(found.items()))
 

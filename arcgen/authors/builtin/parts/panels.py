@@ -37,7 +37,7 @@ def divider_color(grid: Canvas) -> int:
 
 
 def _only_lines(mask: Mask) -> bool:
-    return bool((mask == (mask.all(axis=1)[:, None] | mask.all(axis=0))).all())
+    return bool((mask == (mask.all(axis=1, keepdims=True) | mask.all(axis=0))).all())
 
 
 def panel_boxes(grid: Canvas, color: int) -> list[list[Box]]:

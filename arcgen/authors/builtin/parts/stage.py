@@ -102,8 +102,8 @@ class Stage:
         if min(rows, cols) > 2 * edge:
             padded = np.zeros((self.rows + 2 * gap, self.cols + 2 * gap), dtype=bool)
             padded[gap : gap + self.rows, gap : gap + self.cols] = self.taken
-            blocked = sliding_window_view(padded, height + 2 * gap, axis=0).any(axis=2)
-            blocked = sliding_window_view(blocked, width + 2 * gap, axis=1).any(axis=2)
+            strips = sliding_window_view(padded, height + 2 * gap, axis=0).max(axis=2)
+            blocked = sliding_window_view(strips, width + 2 * gap, axis=1).max(axis=2)
             inner = slice(edge, rows - edge), slice(edge, cols - edge)
             free[inner] = ~blocked[inner]
         return free

@@ -30,7 +30,7 @@ def swatch(stage: Stage, rows: int, cols: int, least: int = 2, density: float | 
 
 def rarest_ink(grid: Canvas) -> int:
     require(len(inks(grid)) > 1)
-    return best(inks(grid), lambda color: -np.count_nonzero(grid == color))
+    return best(inks(grid), lambda color: -int(np.count_nonzero(grid == color)))
 
 
 def rim(grid: Canvas) -> Mask:

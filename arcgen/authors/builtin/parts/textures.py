@@ -31,11 +31,11 @@ def patchwork(rng: Random, rows: int, cols: int, colors: Sequence[int]) -> Canva
 
 def wallpaper(tile: Canvas, rows: int, cols: int) -> Canvas:
     """The tile repeated from the top left corner, cut off at that size."""
-    return tile[np.ix_(np.arange(rows) % tile.shape[0], np.arange(cols) % tile.shape[1])]
+    return tile.take(range(rows), axis=0, mode="wrap").take(range(cols), axis=1, mode="wrap")
 
 
 def mosaic(rng: Random, rows: int, cols: int, colors: Sequence[int]) -> Canvas:
     """A patchwork that is symmetric left to right and top to bottom."""
     quarter = patchwork(rng, (rows + 1) // 2, (cols + 1) // 2, colors)
     down, across = np.arange(rows), np.arange(cols)
-    return quarter[np.ix_(np.minimum(down, down[::-1]), np.minimum(across, across[::-1]))]
+    return quarter.take(np.minimum(down, down[::-1]), axis=0).take(np.minimum(across, across[::-1]), axis=1)

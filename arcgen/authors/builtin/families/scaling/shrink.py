@@ -243,4 +243,4 @@ class SqueezeLines(Family):
             rows[0] = cols[0] = False
         if self.marks == "erased":
             grid[marks] = 0
-        return grid[rows][:, cols]
+        return grid.compress(rows, axis=0).compress(cols, axis=1)
