@@ -17,7 +17,7 @@ _GRID_FIELDS = ("cover", "colors", "rim", "objects", "largest", "solidity", "sym
 LOOK_FIELDS = (*_GRID_FIELDS, *(f"out {name}" for name in _GRID_FIELDS), "change")
 
 _COVER_SCALE = 4
-_COLOR_SCALE = 1.5
+_COLOR_SCALE = 4.5
 _RIM_SCALE = 2
 # An exact output shape outweighs any likely difference in look.
 _WRONG_SHAPE = 8.0

@@ -166,7 +166,7 @@ class RecipeRule(Rule):
             density = aim.covered_share if aim else _USUAL_DENSITY
         wanted = aim.ink_count - len(self.fixed_colors - {background}) if aim else 0.8 * len(inks)
         # A few scenes must be enough to show the whole palette.
-        in_use = max(math.ceil(len(inks) / 3), min(2, len(inks)), round(wanted + rng.uniform(-0.7, 0.7)))
+        in_use = max(math.ceil(len(inks) / max(3, len(self._aims))), round(wanted + rng.uniform(-0.5, 0.5)))
         shapes = view.own_shape(draw.shape), view.own_shape(draw.output_shape)
         return Stage(rng, *shapes, inks, density, inks_in_use=in_use, clear_rim=aim is None or aim.clear_rim)
 

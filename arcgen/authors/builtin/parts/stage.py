@@ -43,7 +43,7 @@ class Stage:
         self.grid = blank(*shape)
         self.taken: Mask = np.zeros(shape, dtype=bool)
         self._cycle = self.inks[:inks_in_use]
-        self._clear_rim = clear_rim
+        self.clear_rim = clear_rim and min(shape) >= _ROOMY
         self._inks_used = 0
 
     def between(self, low: int, high: int) -> int:
@@ -124,7 +124,7 @@ class Stage:
             return None
         free = self.spots(height, width, gap=gap, edge=edge)
         spots = np.flatnonzero(free if within is None else free & within)
-        if within is None and self._clear_rim and min(self.rows, self.cols) >= _ROOMY:
+        if within is None and self.clear_rim:
             free[[0, self.rows - height]] = free[:, [0, self.cols - width]] = False
             spots = np.flatnonzero(free) if free.any() else spots
         if not spots.size:

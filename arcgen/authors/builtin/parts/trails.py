@@ -100,6 +100,7 @@ def steps_from(sources: Iterable[Cell], passable: Mask, ways: Sequence[Cell] = S
 
 
 def any_cell(stage: Stage, edge: int = 0) -> Cell:
+    edge = max(edge, stage.clear_rim)
     return stage.between(edge, stage.rows - 1 - edge), stage.between(edge, stage.cols - 1 - edge)
 
 
