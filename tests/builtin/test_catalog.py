@@ -8,6 +8,8 @@ import pytest
 
 from arcgen.authors.builtin.catalog import all_families, variants
 from arcgen.authors.builtin.compose import choose_recipe
+from arcgen.authors.builtin.families.line_drawing.links import WiredPairs
+from arcgen.authors.builtin.families.object_counting.totals import CountedCopies
 from arcgen.authors.builtin.parts.canvas import Unfit
 from arcgen.authors.builtin.recipe import Recipe, RecipeRule
 from arcgen.authors.builtin.view import VIEWS, View
@@ -16,9 +18,10 @@ from arcgen.reference import load_reference
 from arcgen.rules.rule import Draw, RuleError
 from arcgen.runfolder import RuleSource
 from arcgen.slots import slot_from_anchor
-from arcgen.tasks import colors, parse_grid, shape
+from arcgen.tasks import Pair, Task, colors, parse_grid, shape
 from arcgen.taxonomy import CATEGORIES, MECHANICS
 from tests.builtin.helpers import canvas
+from tests.helpers import grid
 
 
 @pytest.fixture(scope="module")
@@ -46,14 +49,14 @@ def scenes(family, slots, rng):
 def test_a_family_draws_what_is_asked_and_its_recipes_replay(name, slots):
     drawn = list(zip(range(4), scenes(all_families()[name], slots, Random(name)), strict=False))
     assert drawn
-    for _, (rule, draw, grid) in drawn:
-        assert shape(grid) == draw.shape
-        output = parse_grid(rule.transform(grid))
-        assert colors(grid, output) <= set(draw.colors)
+    for _, (rule, draw, scene) in drawn:
+        assert shape(scene) == draw.shape
+        output = parse_grid(rule.transform(scene))
+        assert colors(scene, output) <= set(draw.colors)
         stored = load_rule(rule.source)
-        assert (stored.sentence, stored.make_input(draw), stored.transform(grid)) == (
+        assert (stored.sentence, stored.set_scene(draw)[0].input, stored.transform(scene)) == (
             rule.sentence,
-            grid,
+            scene,
             output,
         )
 
@@ -103,3 +106,20 @@ def test_a_mirrored_view_reverses_the_sense_of_turning():
 def test_a_damaged_recipe_is_a_rule_error(text):
     with pytest.raises(RuleError, match="not a recipe"):
         load_rule(RuleSource("recipe", text))
+
+
+def task_of(rule, train, test):
+    return Task(*(tuple(Pair(g, rule.transform(g)) for g in map(grid, texts)) for texts in (train, test)))
+
+
+def test_a_rule_is_not_shown_while_what_it_reads_never_varies():
+    rule = RecipeRule(Recipe(CountedCopies("cells", model=5), View()))
+    assert not rule.is_shown_by(task_of(rule, ["55022", "50033"], ["50222"]))
+    assert rule.is_shown_by(task_of(rule, ["55022", "50003"], ["50222"]))
+
+
+def test_a_rule_is_not_shown_if_only_the_test_has_its_special_case():
+    rule = RecipeRule(Recipe(WiredPairs(accent=4), View()))
+    paired, with_stray = "1000 0000 0001", "10000 00000 00010 00000 20000"
+    assert not rule.is_shown_by(task_of(rule, [paired], [with_stray]))
+    assert rule.is_shown_by(task_of(rule, [paired, with_stray], [with_stray]))

@@ -1,7 +1,7 @@
 """A family: one idea for a rule, with the parts that can be swapped to make different rules of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Set
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
@@ -73,6 +73,10 @@ class Family(ABC):
     def reading(self, grid: Canvas) -> Hashable | None:
         """What the rule reads from this input, if a task shows the rule only where that varies."""
         return None
+
+    def cases(self, grid: Canvas) -> Set[Hashable]:
+        """The special cases of the rule that this input calls for. A test may need only those shown."""
+        return set()
 
     @abstractmethod
     def sentence(self) -> str:

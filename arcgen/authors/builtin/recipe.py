@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -62,8 +63,7 @@ class Recipe:
         names = {name: COLOR_NAMES[getattr(self.family, name)] for name in self.family.options("color")}
         words = self.view.words | names | {"background": COLOR_NAMES[self.background]}
         text = Template(self.family.sentence()).substitute(words)
-        for name in ("orange", "azure"):
-            text = text.replace(f" a {name}", f" an {name}").replace(f"A {name}", f"An {name}")
+        text = re.sub(r"\b([Aa]) (?=orange|azure|anticlockwise)", r"\1n ", text)
         return text[0].upper() + text[1:]
 
 
@@ -141,9 +141,14 @@ class RecipeRule(Rule):
         return [RecipeRule(recipe) for text, recipe in by_sentence.items() if text != self.sentence]
 
     def is_shown_by(self, task: Task) -> bool:
-        """Whether what the rule reads from a grid varies, so that it cannot be taken for a constant."""
-        readings = {self.recipe.family.reading(self._own(pair.input)) for pair in task.train}
-        return len(readings) > 1 or readings == {None}
+        """Whether the training pairs vary what the rule reads, and show every case that a test needs."""
+        family = self.recipe.family
+        readings = {family.reading(self._own(pair.input)) for pair in task.train}
+        shown, needed = (
+            {case for pair in pairs for case in family.cases(self._own(pair.input))}
+            for pairs in (task.train, task.test)
+        )
+        return (len(readings) > 1 or readings == {None}) and needed <= shown
 
     def _one_part_swapped(self) -> Iterator[Recipe]:
         family = self.recipe.family

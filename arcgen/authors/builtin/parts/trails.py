@@ -86,6 +86,11 @@ def cells_by_color(grid: Canvas) -> dict[int, list[Cell]]:
     return found
 
 
+def unpartnered(grid: Canvas) -> set[str]:
+    """The special case of a colour that has only one cell, as `Family.cases` wants it."""
+    return {"unpartnered" for found in cells_by_color(grid).values() if len(found) == 1}
+
+
 def steps_from(sources: Iterable[Cell], passable: Mask, ways: Sequence[Cell] = SIDES) -> dict[Cell, int]:
     """The fewest straight steps to each cell that can be reached over passable cells, nearest first."""
     steps = dict.fromkeys(sources, 0)

@@ -132,7 +132,7 @@ def _pools(land: Canvas) -> list[Piece]:
 
 
 _ZONES = {
-    "fence": "Each zone is filled with the colour of the fence $left_of it; the first zone stays empty.",
+    "fence": "Each zone is filled with the colour of the fence $left_of it; one with none stays empty.",
     "dot": "Each zone with a dot is filled with the dot's colour.",
     "beyond": "A dot's colour fills not its own zone but the next one to the $right.",
     "carried": "A dot's colour fills its zone, and the zones to the $right of it up to the next with a dot.",

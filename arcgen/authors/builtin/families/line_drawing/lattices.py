@@ -29,6 +29,7 @@ from arcgen.authors.builtin.parts.trails import (
     color_at,
     draw,
     through,
+    unpartnered,
 )
 from arcgen.tasks import Shape
 
@@ -100,6 +101,9 @@ class TileLinks(Family):
             return through(start, end)
         back = [(end[0], start[1]), start] if self.link == "boxed" else []
         return through(start, (start[0], end[1]), end, *back)
+
+    def cases(self, grid: Canvas) -> set[str]:
+        return unpartnered(grid)
 
     def apply(self, grid: Canvas) -> Canvas:
         output, tile = grid.copy(), main_ink(grid)

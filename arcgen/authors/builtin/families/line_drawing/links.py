@@ -20,6 +20,7 @@ from arcgen.authors.builtin.parts.trails import (
     draw_fresh,
     heading,
     through,
+    unpartnered,
 )
 from arcgen.tasks import Shape
 
@@ -97,6 +98,9 @@ class WiredPairs(Family):
         require(abs(rows - cols) >= 2)
         near, far = (start, end) if self.route == "dogleg" else (end, start)
         return through(start, ahead(near, heading(near, far), min(rows, cols)), end)
+
+    def cases(self, grid: Canvas) -> set[str]:
+        return unpartnered(grid)
 
     def apply(self, grid: Canvas) -> Canvas:
         for ink, found in cells_by_color(grid).items():

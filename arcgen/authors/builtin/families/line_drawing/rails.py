@@ -20,6 +20,7 @@ from arcgen.authors.builtin.parts.trails import (
     heading,
     ray,
     through,
+    unpartnered,
     veer,
 )
 from arcgen.tasks import Shape
@@ -179,6 +180,9 @@ class EdgeCoordinates(Family):
             across[row, : None if self.meeting == "through" else col + 1] = ink
             down[: None if self.meeting == "through" else row + 1, col] = ink
         return across, down
+
+    def cases(self, grid: Canvas) -> set[str]:
+        return unpartnered(grid)
 
     def apply(self, grid: Canvas) -> Canvas:
         across, down = self._lines(grid)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from arcgen.authors.builtin.family import Family, color, part
 from arcgen.authors.builtin.parts.canvas import Canvas, inks, require
 from arcgen.authors.builtin.parts.pieces import find_pieces
@@ -13,7 +15,6 @@ _COUNTED = {
     "cells": "cell of its colour",
     "patches": "side-connected patch of its colour",
     "rows": "${row} that holds its colour",
-    "touching": "cell of its colour that touches the line",
 }
 
 
@@ -63,4 +64,4 @@ class TallyBeyondLine(Family):
     def _count(self, mask: Canvas) -> int:
         if self.counted == "patches":
             return len(find_pieces(mask, diagonal=False))
-        return int({"cells": mask, "rows": mask.any(axis=1), "touching": mask[-1]}[self.counted].sum())
+        return int(np.count_nonzero(mask if self.counted == "cells" else mask.any(axis=1)))

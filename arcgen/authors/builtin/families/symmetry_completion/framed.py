@@ -92,11 +92,17 @@ class FramedAxes(Family):
         frame = pad(pad(bitten(stage, _AXES[axes], whole) * stage.ink()), 1, wall)
         return np.where(_marks(axes, *frame.shape), mark, frame)
 
-    def apply(self, grid: Canvas) -> Canvas:
+    def _frames(self, grid: Canvas) -> list[Piece]:
         pieces = find_pieces(grid)
         frames = [piece for piece in pieces if any(map(piece.surrounds, pieces))]
         require(frames)
-        for frame in frames:
+        return frames
+
+    def cases(self, grid: Canvas) -> set[str]:
+        return {self._axes(frame, int(frame.patch[0, 1])) for frame in self._frames(grid)}
+
+    def apply(self, grid: Canvas) -> Canvas:
+        for frame in self._frames(grid):
             given, wall = grid[frame.box][1:-1, 1:-1], int(frame.patch[0, 1])
             whole = _AXES[self._axes(frame, wall)].completed(given)
             grid[frame.box][1:-1, 1:-1] = painted(

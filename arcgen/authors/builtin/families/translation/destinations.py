@@ -117,6 +117,12 @@ class ToTheirDots(Family):
         rows = {"corner": 0, "centre": shape.height // 2, "perch": shape.height}
         return shape.color, (rows[self.landing], 0 if self.landing == "corner" else shape.width // 2)
 
+    def cases(self, grid: Canvas) -> set[str]:
+        """On a board every shape has its dot."""
+        pieces = find_pieces(grid) if self.field == "open" else []
+        dots = {piece.color for piece in pieces if piece.size == 1}
+        return {"stray" for piece in pieces if piece.size > 1 and self._handle(piece)[0] not in dots}
+
     def apply(self, grid: Canvas) -> Canvas:
         box = np.s_[:, :] if self.field == "open" else bounds(grid == self.board)
         if self.field == "open":

@@ -54,7 +54,9 @@ class UnfoldAtMark(Family):
     def scene(self, stage: Stage) -> Canvas:
         row = stage.rng.choice([0, -1]) if self.unfolds == "corner" else stage.between(0, stage.rows - 1)
         picture = _with_mark(stage, self.mark, (row, stage.rng.choice([0, -1])))
-        require(self.image != "backed" or not picture.all())
+        if self.image in ("tinted", "backed"):
+            # On a full picture these would show no mirror image, or no change.
+            require(np.count_nonzero(picture) <= 0.7 * picture.size)
         return picture
 
     def apply(self, grid: Canvas) -> Canvas:
