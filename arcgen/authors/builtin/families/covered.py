@@ -10,9 +10,9 @@ import numpy as np
 
 from arcgen.authors.builtin.family import Family, color, constant
 from arcgen.authors.builtin.parts.canvas import Canvas, Mask, Unfit, best, blank, cells, require, same
-from arcgen.authors.builtin.parts.motifs import persist, try_adding
 from arcgen.authors.builtin.parts.panels import divider_color, panel_boxes
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import persist, try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.tasks import Shape
 

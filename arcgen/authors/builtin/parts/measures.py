@@ -9,8 +9,9 @@ from arcgen.authors.builtin.family import Family, color, part
 from arcgen.authors.builtin.parts.canvas import Canvas, Mask, blank, enclosed, pad, require
 from arcgen.authors.builtin.parts.figures import any_figure, blob, holed
 from arcgen.authors.builtin.parts.pieces import Piece
+from arcgen.authors.builtin.parts.retries import until
 from arcgen.authors.builtin.parts.selectors import speckled
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.stage import Stage
 
 
 @dataclass(frozen=True)

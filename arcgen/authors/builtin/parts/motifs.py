@@ -1,19 +1,14 @@
 """Small tiles, and the ways in which a copy of one can differ from it."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
-from arcgen.authors.builtin.parts.canvas import Canvas, Unfit, inks, only, require, same, trim
+from arcgen.authors.builtin.parts.canvas import Canvas, inks, only, require, same, trim
+from arcgen.authors.builtin.parts.retries import persist
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import noise
-
-T = TypeVar("T")
-
-_TRIES = 10
 
 
 @dataclass(frozen=True)
@@ -47,16 +42,6 @@ CHANGES = {
 }
 
 
-def persist(make: Callable[[], T]) -> T:
-    """Try again a few times when a small step of a scene is unlucky."""
-    for _ in range(_TRIES - 1):
-        try:
-            return make()
-        except Unfit:
-            continue
-    return make()
-
-
 def is_lopsided(tile: Canvas) -> bool:
     """Whether mirroring or half a turn shows."""
     return not any(same(tile, other) for other in (tile[::-1], tile[:, ::-1], tile[::-1, ::-1]))
@@ -74,15 +59,3 @@ def motif(stage: Stage, rows: int, cols: int, colors: Sequence[int], density: fl
         return tile
 
     return persist(draw)
-
-
-def try_adding(add: Callable[[], object], most: int, least: int = 1) -> None:
-    """Add `least` things to a scene, and up to `most` if there is room. A failed `add` changes nothing."""
-    for _ in range(least):
-        persist(add)
-    added = least
-    for _ in range(2 * (most - least)):
-        if added < most:
-            with suppress(Unfit):
-                add()
-                added += 1

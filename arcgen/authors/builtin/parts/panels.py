@@ -10,16 +10,6 @@ from arcgen.authors.builtin.parts.canvas import Canvas, Mask, blank, inks, only,
 Box = tuple[slice, slice]
 
 
-def even_cuts(length: int, *, divider: int = 1, least: int = 2) -> list[tuple[int, int]]:
-    """Every (panels, panel length) that fills a side exactly, one undivided panel included."""
-    counts = range(1, length // least + 1)
-    return [
-        (n, (length + divider) // n - divider)
-        for n in counts
-        if (length + divider) % n == 0 and (length + divider) // n - divider >= least
-    ]
-
-
 def join_panels(panels: Sequence[Sequence[Canvas]], color: int, *, divider: int = 1) -> Canvas:
     """Lay out rows of equal panels with lines of one colour between them."""
     height, width = panels[0][0].shape

@@ -8,7 +8,8 @@ from functools import partial
 from arcgen.authors.builtin.parts.canvas import Canvas, best, cells, only, require
 from arcgen.authors.builtin.parts.figures import block, holed, notched, sprite
 from arcgen.authors.builtin.parts.pieces import Piece
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.retries import until
+from arcgen.authors.builtin.parts.stage import Stage
 
 # (stage, how many, longest side) -> coloured patches. The first three are enough to show the trait.
 Cast = Callable[[Stage, int, int], list[Canvas]]

@@ -14,7 +14,6 @@ from arcgen.tasks import Shape
 
 Figure = Callable[[Random, int, int], Canvas]
 
-_TRIES = 12
 # A smaller grid cannot spare its rim.
 _ROOMY = 10
 
@@ -150,12 +149,3 @@ class Stage:
         require(colors and len(spots) >= count)
         for index, spot in enumerate(self.rng.sample(spots, count)):
             self.grid[spot] = colors[index % len(colors)]
-
-
-def until(make: Callable[[], Canvas], good: Callable[[Piece], object]) -> Canvas:
-    """Make patches until one is good."""
-    for _ in range(_TRIES):
-        patch = make()
-        if good(Piece(patch)):
-            return patch
-    raise Unfit

@@ -1,17 +1,16 @@
 """Lines as lists of cells: following them, drawing them, and keeping room for them in a scene."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import cycle, pairwise, takewhile
 
 import numpy as np
 
-from arcgen.authors.builtin.parts.canvas import SIDES, Canvas, Cell, Mask, T, Unfit, cells, inside, require
+from arcgen.authors.builtin.parts.canvas import SIDES, Canvas, Cell, Mask, cells, inside, require
 from arcgen.authors.builtin.parts.stage import Stage
 
 Trail = list[Cell]
 
 UP, RIGHT, DOWN, LEFT = SIDES
-_TRIES = 10
 
 
 def ahead(cell: Cell, step: Cell, count: int = 1) -> Cell:
@@ -115,21 +114,6 @@ def claim(stage: Stage, trail: Sequence[Cell], *, gap: int = 1) -> None:
         require(inside(stage.grid, row, col))
         require(not stage.taken[max(0, row - gap) : row + gap + 1, max(0, col - gap) : col + gap + 1].any())
     stage.taken[tuple(np.transpose(trail))] = True
-
-
-def add_each(items: Iterable[T], add: Callable[[T], object], least: int) -> list[T]:
-    """Add items to a scene, trying each a few times, and return those that found room."""
-    added = [item for item in items if any(_added(add, item) for _ in range(_TRIES))]
-    require(len(added) >= least)
-    return added
-
-
-def _added(add: Callable[[T], object], item: T) -> bool:
-    try:
-        add(item)
-    except Unfit:
-        return False
-    return True
 
 
 def some_inks(stage: Stage, least: int, spacing: int) -> list[int]:

@@ -20,7 +20,8 @@ from arcgen.authors.builtin.parts.canvas import (
 )
 from arcgen.authors.builtin.parts.panels import panel_boxes
 from arcgen.authors.builtin.parts.pieces import find_pieces
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.retries import until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.swatches import rim
 from arcgen.tasks import Shape
 

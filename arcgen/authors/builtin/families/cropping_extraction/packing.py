@@ -9,8 +9,9 @@ from arcgen.authors.builtin.parts.canvas import Canvas, only, ranked, require
 from arcgen.authors.builtin.parts.figures import any_figure, holed, sprite
 from arcgen.authors.builtin.parts.panels import join_panels
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import until
 from arcgen.authors.builtin.parts.selectors import SELECTORS
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.tasks import Shape
 
 # name: (the trait, whether the chosen shapes have it)

@@ -8,8 +8,9 @@ from arcgen.authors.builtin.family import Family, color, part
 from arcgen.authors.builtin.parts.canvas import Canvas, blank, bounds, main_ink, only, require
 from arcgen.authors.builtin.parts.figures import any_figure
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import until
 from arcgen.authors.builtin.parts.selectors import speckled
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import patchwork
 from arcgen.tasks import Shape
 

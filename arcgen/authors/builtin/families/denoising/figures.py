@@ -16,9 +16,9 @@ from arcgen.authors.builtin.parts.canvas import (
     require,
     same,
 )
-from arcgen.authors.builtin.parts.motifs import try_adding
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
 from arcgen.authors.builtin.parts.regularity import by_majority, numbered, tally
+from arcgen.authors.builtin.parts.retries import try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import patchwork
 from arcgen.tasks import Shape

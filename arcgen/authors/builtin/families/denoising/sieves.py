@@ -19,7 +19,7 @@ from arcgen.authors.builtin.parts.canvas import (
     same,
 )
 from arcgen.authors.builtin.parts.figures import glyph, notched, ring
-from arcgen.authors.builtin.parts.motifs import persist, try_adding
+from arcgen.authors.builtin.parts.retries import persist, try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import noise
 from arcgen.tasks import Shape

@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from arcgen.authors.builtin.family import Family, color, constant, part
 from arcgen.authors.builtin.parts.canvas import SIDES, Canvas, Cell, Mask, best, bounds, cells, require, same
-from arcgen.authors.builtin.parts.motifs import persist
+from arcgen.authors.builtin.parts.retries import persist
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.trails import ahead
 from arcgen.tasks import Shape

@@ -24,15 +24,15 @@ from arcgen.authors.builtin.parts.canvas import (
 )
 from arcgen.authors.builtin.parts.figures import blob
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import add_each, until
 from arcgen.authors.builtin.parts.selectors import SELECTORS
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import noise
 from arcgen.authors.builtin.parts.trails import (
     DOWN,
     LEFT,
     RIGHT,
     Trail,
-    add_each,
     ahead,
     claim,
     draw,

@@ -23,8 +23,9 @@ from arcgen.authors.builtin.parts.canvas import (
 from arcgen.authors.builtin.parts.figures import ring
 from arcgen.authors.builtin.parts.floorplans import FILLS, fill, loop
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.stage import Stage
-from arcgen.authors.builtin.parts.trails import add_each, ahead, draw
+from arcgen.authors.builtin.parts.trails import ahead, draw
 from arcgen.tasks import Shape
 
 _SOURCES = {

@@ -20,9 +20,10 @@ from arcgen.authors.builtin.parts.canvas import (
     require,
 )
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.sliding import lifted, settle
 from arcgen.authors.builtin.parts.stage import Stage
-from arcgen.authors.builtin.parts.trails import add_each, ahead, heading, ray
+from arcgen.authors.builtin.parts.trails import ahead, heading, ray
 from arcgen.tasks import Shape
 
 _DRAWN = {

@@ -7,10 +7,11 @@ import numpy as np
 from arcgen.authors.builtin.family import Family, color, part
 from arcgen.authors.builtin.parts.canvas import SIDES, Canvas, Cell, blank, cells, only, require
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.selectors import SELECTORS, SINGLE_SELECTORS, speckled
 from arcgen.authors.builtin.parts.sliding import fall, grains, put_down, settle
 from arcgen.authors.builtin.parts.stage import Stage
-from arcgen.authors.builtin.parts.trails import DOWN, RIGHT, add_each, ahead, color_at, ray
+from arcgen.authors.builtin.parts.trails import DOWN, RIGHT, ahead, color_at, ray
 from arcgen.tasks import Shape
 
 

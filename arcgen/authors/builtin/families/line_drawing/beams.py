@@ -20,11 +20,11 @@ from arcgen.authors.builtin.parts.canvas import (
     trim,
 )
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.trails import (
     RIGHT,
     Trail,
-    add_each,
     ahead,
     claim,
     clear_run,

@@ -7,10 +7,10 @@ from itertools import cycle
 from arcgen.authors.builtin.family import Family, color, part
 from arcgen.authors.builtin.parts.canvas import SIDES, Canvas, Cell, blank, cells, require, stamp
 from arcgen.authors.builtin.parts.pieces import find_pieces
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.trails import (
     Trail,
-    add_each,
     ahead,
     any_cell,
     claim,

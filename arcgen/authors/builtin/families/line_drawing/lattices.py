@@ -17,11 +17,11 @@ from arcgen.authors.builtin.parts.canvas import (
     stamp,
 )
 from arcgen.authors.builtin.parts.pieces import find_pieces
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import noise
 from arcgen.authors.builtin.parts.trails import (
     Trail,
-    add_each,
     ahead,
     cells_by_color,
     claim,

@@ -7,10 +7,10 @@ import numpy as np
 
 from arcgen.authors.builtin.family import Family, color, part
 from arcgen.authors.builtin.parts.canvas import Canvas, Cell, best, blank, cells, only, require
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.trails import (
     Trail,
-    add_each,
     ahead,
     any_cell,
     cells_by_color,

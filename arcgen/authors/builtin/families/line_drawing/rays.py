@@ -20,6 +20,7 @@ from arcgen.authors.builtin.parts.canvas import (
 )
 from arcgen.authors.builtin.parts.figures import ring
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import noise
 from arcgen.authors.builtin.parts.trails import (
@@ -28,7 +29,6 @@ from arcgen.authors.builtin.parts.trails import (
     RIGHT,
     UP,
     Trail,
-    add_each,
     ahead,
     any_cell,
     claim,

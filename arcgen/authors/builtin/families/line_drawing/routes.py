@@ -20,11 +20,11 @@ from arcgen.authors.builtin.parts.canvas import (
     require,
 )
 from arcgen.authors.builtin.parts.figures import ring
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.trails import (
     DOWN,
     Trail,
-    add_each,
     ahead,
     any_cell,
     bends,

@@ -12,8 +12,9 @@ from arcgen.authors.builtin.parts.choices import CHOICES
 from arcgen.authors.builtin.parts.figures import any_figure
 from arcgen.authors.builtin.parts.measures import MEASURES, Measuring, parse_size, room_for
 from arcgen.authors.builtin.parts.pieces import find_pieces
+from arcgen.authors.builtin.parts.retries import until
 from arcgen.authors.builtin.parts.selectors import SINGLE_SELECTORS
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.swatches import swatch
 from arcgen.tasks import Shape
 

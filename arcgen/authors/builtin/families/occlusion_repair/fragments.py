@@ -20,9 +20,10 @@ from arcgen.authors.builtin.parts.canvas import (
     turns_and_flips,
 )
 from arcgen.authors.builtin.parts.figures import blob, glyph
-from arcgen.authors.builtin.parts.motifs import is_lopsided, try_adding
+from arcgen.authors.builtin.parts.motifs import is_lopsided
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.retries import try_adding, until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import noise, patchwork
 from arcgen.tasks import Shape
 

@@ -14,8 +14,8 @@ from arcgen.authors.builtin.parts.canvas import (
     inks,
     require,
 )
-from arcgen.authors.builtin.parts.motifs import persist, try_adding
 from arcgen.authors.builtin.parts.pieces import Piece
+from arcgen.authors.builtin.parts.retries import persist, try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.tasks import Shape
 

@@ -8,9 +8,9 @@ import numpy as np
 from arcgen.authors.builtin.families.covered import BARE, CUT_OUT, IN_PLACE, Covered, CoveredPanels, Picture
 from arcgen.authors.builtin.family import part
 from arcgen.authors.builtin.parts.canvas import Canvas, Mask, blank, require, turns_and_flips
-from arcgen.authors.builtin.parts.motifs import try_adding
 from arcgen.authors.builtin.parts.pieces import find_pieces
 from arcgen.authors.builtin.parts.regularity import PATTERNS, numbered, restored
+from arcgen.authors.builtin.parts.retries import try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import patchwork
 from arcgen.tasks import Shape

@@ -21,8 +21,8 @@ from arcgen.authors.builtin.parts.canvas import (
     require,
     same,
 )
-from arcgen.authors.builtin.parts.motifs import persist, try_adding
 from arcgen.authors.builtin.parts.pieces import MOST_PIECES, Piece
+from arcgen.authors.builtin.parts.retries import persist, try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.trails import ahead, color_at, draw, ray
 from arcgen.tasks import Shape

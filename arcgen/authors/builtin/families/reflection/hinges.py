@@ -8,7 +8,8 @@ from arcgen.authors.builtin.family import Family, part
 from arcgen.authors.builtin.parts.canvas import Canvas, blank, require, same
 from arcgen.authors.builtin.parts.figures import blob, glyph, notched
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.retries import until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.tasks import Shape
 
 _HINGES = {

@@ -9,7 +9,8 @@ from arcgen.authors.builtin.parts.canvas import Canvas, best, blank, main_ink, o
 from arcgen.authors.builtin.parts.figures import blob, glyph
 from arcgen.authors.builtin.parts.panels import join_panels
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.retries import until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.swatches import swatch
 from arcgen.tasks import Shape
 

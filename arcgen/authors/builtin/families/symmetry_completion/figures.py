@@ -22,8 +22,8 @@ from arcgen.authors.builtin.parts.canvas import (
     same,
     trim,
 )
-from arcgen.authors.builtin.parts.motifs import try_adding
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.symmetries import SYMMETRIES
 from arcgen.authors.builtin.parts.textures import noise, patchwork

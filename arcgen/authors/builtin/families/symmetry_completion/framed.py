@@ -19,8 +19,8 @@ from arcgen.authors.builtin.parts.canvas import (
     require,
     same,
 )
-from arcgen.authors.builtin.parts.motifs import try_adding
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.symmetries import LEVEL_MIRROR, RISING_MIRROR, SYMMETRIES
 from arcgen.tasks import Shape

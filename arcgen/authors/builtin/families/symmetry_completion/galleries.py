@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from arcgen.authors.builtin.families.covered import BARE, IN_PLACE, Covered, CoveredPanels, Picture
 from arcgen.authors.builtin.family import part
 from arcgen.authors.builtin.parts.canvas import Canvas, Mask, Unfit, blank, only, require
-from arcgen.authors.builtin.parts.motifs import try_adding
 from arcgen.authors.builtin.parts.pieces import find_pieces
 from arcgen.authors.builtin.parts.regularity import restored
+from arcgen.authors.builtin.parts.retries import try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.symmetries import LEVEL_MIRROR, SYMMETRIES
 from arcgen.tasks import Shape

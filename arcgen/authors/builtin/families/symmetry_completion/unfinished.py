@@ -9,8 +9,9 @@ from arcgen.authors.builtin.parts.canvas import (
     same,
 )
 from arcgen.authors.builtin.parts.figures import blob, glyph
-from arcgen.authors.builtin.parts.motifs import CHANGES, persist
+from arcgen.authors.builtin.parts.motifs import CHANGES
 from arcgen.authors.builtin.parts.pieces import find_pieces
+from arcgen.authors.builtin.parts.retries import persist
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.symmetries import Symmetry
 

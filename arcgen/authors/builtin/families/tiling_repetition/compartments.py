@@ -8,9 +8,10 @@ import numpy as np
 
 from arcgen.authors.builtin.family import Family, part
 from arcgen.authors.builtin.parts.canvas import Canvas, blank, bounds, enclosed, pad, require
-from arcgen.authors.builtin.parts.motifs import CHANGES, motif, try_adding
+from arcgen.authors.builtin.parts.motifs import CHANGES, motif
 from arcgen.authors.builtin.parts.panels import divider_color, panel_boxes
 from arcgen.authors.builtin.parts.pieces import find_pieces
+from arcgen.authors.builtin.parts.retries import try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.textures import wallpaper
 from arcgen.tasks import Shape

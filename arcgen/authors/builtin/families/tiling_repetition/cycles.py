@@ -10,8 +10,8 @@ from scipy import ndimage
 from arcgen.authors.builtin.family import Family, part
 from arcgen.authors.builtin.parts.canvas import Canvas, Cell, blank, only, pad, require
 from arcgen.authors.builtin.parts.figures import block, notched
-from arcgen.authors.builtin.parts.motifs import try_adding
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import try_adding
 from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.authors.builtin.parts.trails import rim
 from arcgen.tasks import MAX_SIDE, Shape

@@ -19,9 +19,10 @@ from arcgen.authors.builtin.parts.canvas import (
     require,
 )
 from arcgen.authors.builtin.parts.figures import blob, glyph, notched
-from arcgen.authors.builtin.parts.motifs import is_lopsided, persist, try_adding
+from arcgen.authors.builtin.parts.motifs import is_lopsided
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.retries import persist, try_adding, until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.tasks import MAX_SIDE, Shape
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from arcgen.authors.builtin.family import Family, constant, part
 from arcgen.authors.builtin.parts.canvas import Canvas, Mask, best, inks, main_ink, only, require
 from arcgen.authors.builtin.parts.figures import blob
-from arcgen.authors.builtin.parts.motifs import CHANGES, is_lopsided, motif, persist
+from arcgen.authors.builtin.parts.motifs import CHANGES, is_lopsided, motif
 from arcgen.authors.builtin.parts.pieces import find_pieces
-from arcgen.authors.builtin.parts.stage import Stage, until
+from arcgen.authors.builtin.parts.retries import persist, until
+from arcgen.authors.builtin.parts.stage import Stage
 from arcgen.tasks import MAX_SIDE, Shape
 
 

@@ -21,10 +21,11 @@ from arcgen.authors.builtin.parts.canvas import (
 )
 from arcgen.authors.builtin.parts.figures import any_figure, ring
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.selectors import SELECTORS, speckled
 from arcgen.authors.builtin.parts.sliding import lifted
 from arcgen.authors.builtin.parts.stage import Stage
-from arcgen.authors.builtin.parts.trails import add_each, ahead, cells_by_color
+from arcgen.authors.builtin.parts.trails import ahead, cells_by_color
 from arcgen.tasks import Shape
 
 _LANDINGS = {

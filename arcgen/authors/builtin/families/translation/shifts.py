@@ -19,10 +19,11 @@ from arcgen.authors.builtin.parts.canvas import (
 )
 from arcgen.authors.builtin.parts.figures import any_figure, blob, holed
 from arcgen.authors.builtin.parts.pieces import Piece, find_pieces
+from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.selectors import SELECTORS, speckled
 from arcgen.authors.builtin.parts.sliding import TRACES, Move, shifted
 from arcgen.authors.builtin.parts.stage import Stage
-from arcgen.authors.builtin.parts.trails import add_each, ahead, draw, veer
+from arcgen.authors.builtin.parts.trails import ahead, draw, veer
 from arcgen.tasks import Shape
 
 
