@@ -1,4 +1,4 @@
-"""Take the README's picture of the review page. It shows a task and its rule, so use a run made for show."""
+"""Make the README's pictures. They give away tasks and a rule, so use a run made for show."""
 
 import argparse
 import io
@@ -9,20 +9,23 @@ from pathlib import Path
 
 from PIL import Image
 
+from arcgen.runfolder import RunFolder
 from arcgen.taskfiles import read_tasks
 from arcgen.terminal import command, result
-from arcgen.views.images import select_ids, write_images
+from arcgen.views.images import write_images
+from arcgen.views.pictures import contact_sheet
 from benchmarks.browser import chromium
 
-_PICTURE = Path(__file__).parent.parent / "docs" / "images" / "review.png"
+_FOLDER = Path(__file__).parent.parent / "docs" / "images"
+_GALLERY_TASKS = 9
 _WIDTH, _GALLERY_HEIGHT, _TASK_HEIGHT = 1280, 492, 640
 
 
 def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", metavar="RUN")
-    parser.add_argument("--task", metavar="ID", help="the task to open (default: the first)")
-    parser.add_argument("--out", type=Path, default=_PICTURE, help="default: docs/images/review.png")
+    parser.add_argument("--ids", nargs="+", metavar="ID", help="for the gallery; the page opens the first")
+    parser.add_argument("--out", type=Path, default=_FOLDER, help="default: docs/images")
     return parser.parse_args(argv)
 
 
@@ -49,12 +52,15 @@ def screenshot(page_file: Path, task_id: str) -> Image.Image:
 def main(argv: Sequence[str] | None = None) -> int:
     args = parse_args(argv)
     task_set = read_tasks(args.run)
-    [task_id] = select_ids(task_set, [args.task] if args.task else None, 1)
+    ids = args.ids or list(task_set.tasks)[:_GALLERY_TASKS]
     with tempfile.TemporaryDirectory() as folder:
         write_images(task_set, list(task_set.tasks), Path(folder))
-        picture = screenshot(Path(folder) / "index.html", task_id)
-    args.out.parent.mkdir(parents=True, exist_ok=True)
-    picture.save(args.out, optimize=True)
+        picture = screenshot(Path(folder) / "index.html", ids[0])
+    run = RunFolder(Path(args.run))
+    gallery = contact_sheet({run.provenance(key)["mechanic"]: task_set.tasks[key] for key in ids})[0]
+    args.out.mkdir(parents=True, exist_ok=True)
+    picture.save(args.out / "review.png", optimize=True)
+    gallery.save(args.out / "gallery.png", optimize=True)
     result(args.out)
     return 0
 

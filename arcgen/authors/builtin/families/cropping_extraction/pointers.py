@@ -48,9 +48,9 @@ class CutOutPointed(Family):
         return (self.pointer, self.paint) != ("twin", "mark")
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(output_shape) >= 2 and all(
-            side >= out + 6 for side, out in zip(shape, output_shape, strict=True)
-        )
+        roomy = all(side >= out + 6 for side, out in zip(shape, output_shape, strict=True))
+        # The negative of a tiny shape is a cell or two, in which nobody would know it again.
+        return roomy and min(output_shape) >= (3 if self.paint == "negative" else 2)
 
     def sentence(self) -> str:
         return f"Cut out {_POINTERS[self.pointer]}.{_PAINTS[self.paint]}"
