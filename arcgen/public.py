@@ -7,6 +7,7 @@ from typing import Any
 
 from arcgen.storage import read_json
 from arcgen.tasks import Pair, Task, freeze
+from taskspec import collector_paused
 
 EVALUATION_SET = "arc-agi-1/eval"
 PUBLIC_SETS = (EVALUATION_SET, "arc-agi-1/train", "arc-agi-2/eval", "arc-agi-2/train")
@@ -16,6 +17,7 @@ _RELEASE_FILES = {"arc-agi-1": "arcagi_aa922be.json", "arc-agi-2": "arcagi2_f328
 
 
 @cache
+@collector_paused()
 def load_public(name: str) -> dict[str, Task]:
     """One of PUBLIC_SETS, ordered by id."""
     release, split = name.split("/")
