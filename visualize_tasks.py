@@ -39,12 +39,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parse_args(argv)
     from arcgen.taskfiles import read_tasks
     from arcgen.views.folder import PAGE, default_folder
-    from arcgen.views.images import select_ids, write_blind_images, write_images
+    from arcgen.views.images import write_blind_images, write_images
 
     task_set = read_tasks(args.path, allow_bad_tasks=True)
     for problem in task_set.problems:
         notice(f"Not drawn: {problem.message}")
-    ids = select_ids(task_set, args.ids, args.limit)
+    ids = (task_set.named(args.ids) if args.ids else list(task_set.tasks))[: args.limit]
     if not ids:
         raise InputError(f"{args.path}: no task to draw")
 

@@ -26,7 +26,7 @@ def build_report(
         "unfilled_slots": run.open_slots,
         "author": settings.author,
         "verified": all(entry.source for entry in kept),
-        "models": from_author.get("models", {"chat": None, "embedding": None}),
+        "models": from_author.get("models", {"chat": None, "authors": [], "embedding": None}),
         "thresholds": from_author.get("thresholds", {"dedup": None, "eval": None}),
         "seed": settings.seed,
         "secret": settings.secret,

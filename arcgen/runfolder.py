@@ -60,6 +60,12 @@ class RunFolder:
         """The task's slot fields, with `slot_index`, `attempts`, `verified` and `checks`."""
         return dict(self.report.get("slot_provenance", {}).get(task_id, {}))
 
+    def planned_labels(self, task_id: str) -> tuple[str | None, str | None]:
+        """Category and mechanic: the slot's, or else those of a built-in task's family."""
+        slot = self.provenance(task_id)
+        category = slot.get("category") or next(iter(slot.get("family_categories", ())), None)
+        return category, slot.get("mechanic") or slot.get("family_mechanic")
+
     def rule_source(self, task_id: str) -> RuleSource | None:
         if not task_id.isalnum():
             return None

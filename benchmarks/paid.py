@@ -4,10 +4,10 @@
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any
 
 import tiktoken
@@ -22,6 +22,7 @@ from tests.loopback import Loopback
 
 # 50 tokens a second.
 SECONDS_PER_TOKEN = 0.02
+PROGRAM_RUNS = 5
 
 
 def count_tokens(text: str) -> int:
@@ -76,16 +77,19 @@ def waiting() -> Iterator[Row]:
         # The endpoint's own programs are shorter than a model's.
         return program_tokens if text.startswith("```python") else count_tokens(text)
 
-    seconds = {}
-    for author in ("program", "grids"):
-        with Loopback(seconds_per_token=SECONDS_PER_TOKEN, count_tokens=billed) as server:
-            run = timed("generate_tasks.py", "--n", 400, "--author", author, env=server.env)
-        seconds[author] = run.seconds
-        yield Row(f"400 tasks at 50 tokens/s, {author} author", str(run))
-        if author == "program":
-            yield Row(
-                "Workers busy, program author", f"{server.busy_share(DEFAULT_WORKERS):.0%}", "at least 70%"
-            )
-    yield Row(
-        "Program against grids author", f"{seconds['grids'] / seconds['program']:.1f}x faster", "at least 4x"
-    )
+    def run(author: str, seed: int) -> tuple[float, float]:
+        with Loopback(seed=seed, seconds_per_token=SECONDS_PER_TOKEN, count_tokens=billed) as server:
+            seconds = timed("generate_tasks.py", "--n", 400, "--author", author, env=server.env).seconds
+        return seconds, server.busy_share(DEFAULT_WORKERS)
+
+    # The last few calls decide when a run ends, so one run says little.
+    seconds, shares = zip(*(run("program", seed) for seed in range(PROGRAM_RUNS)), strict=True)
+    yield Row("400 tasks at 50 tokens/s, program author", _spread(seconds, "{:.0f} s"))
+    yield Row("Workers busy, program author", _spread(shares, "{:.0%}"), "at least 70%")
+    typed, _ = run("grids", 0)
+    yield Row("400 tasks at 50 tokens/s, grids author", f"{typed:.0f} s")
+    yield Row("Program against grids author", f"{typed / median(seconds):.1f}x faster", "at least 4x")
+
+
+def _spread(values: Sequence[float], form: str) -> str:
+    return f"{form} ({form} to {form})".format(median(values), min(values), max(values))

@@ -71,7 +71,11 @@ class ModelAuthor(Author):
     def report(self) -> dict[str, Any]:
         return {
             "dedup_method": "wording, then behaviour",
-            "models": {"chat": self._endpoint.options.model, "embedding": self._wording.model},
+            "models": {
+                "chat": self._endpoint.options.model,
+                "authors": self._endpoint.models_used(),
+                "embedding": self._wording.model,
+            },
             "thresholds": {"dedup": self._wording.dedup_threshold, "eval": self._wording.eval_threshold},
             "usage": self._endpoint.usage.to_json(),
         }

@@ -71,6 +71,11 @@ class Endpoint:
         """The context of each reply to this job that an earlier process journaled, by key."""
         return {entry["key"]: entry["context"] for entry in self.recorded("reply") if entry["job"] == job}
 
+    def models_used(self) -> list[str]:
+        """Every model that has done some of the work, in order. A resumed job may have had several."""
+        replies = list(self._replies.values())
+        return list(dict.fromkeys(reply["model"] for reply in replies if reply["job"] != _CHECK))
+
     def check(self) -> None:
         """Raise Stopped if chat does not work, at the price of one tiny call a run.
 

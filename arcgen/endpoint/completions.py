@@ -8,6 +8,11 @@ from arcgen.endpoint.address import hide_secrets
 from arcgen.endpoint.faults import Fault, Kind
 from arcgen.endpoint.replies import without_thinking
 
+# Why a reply that arrived is of no use. Journals keep these words, and scoring tells them apart.
+CUT_OFF = "the reply was cut off at the model's token limit"
+REFUSED = "the model refused"
+EMPTY = "the reply is empty"
+
 # Prose has about 4.5 characters a token; JSON, code and digits have fewer.
 _MOST_CHARACTERS_PER_TOKEN = 6
 _SMALLEST_CONTEXT = 256
@@ -29,10 +34,10 @@ def read_choice(choice: Mapping[str, Any]) -> tuple[str, str | None]:
         content = "".join(str(part.get("text", "")) for part in parts)
     text = hide_secrets(content) if isinstance(content, str) else ""
     if choice.get("finish_reason") == "length":
-        return text, "the reply was cut off at the model's token limit"
+        return text, CUT_OFF
     if message.get("refusal") or choice.get("finish_reason") == "content_filter":
-        return text, "the model refused"
-    return text, None if without_thinking(text) else "the reply is empty"
+        return text, REFUSED
+    return text, None if without_thinking(text) else EMPTY
 
 
 class TruncationWatch:

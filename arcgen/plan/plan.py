@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from arcgen.errors import InputError
 from arcgen.slots import Slot
-from arcgen.storage import write_file
+from arcgen.storage import read_json, write_file
 
 # Each anchor then serves 25 slots; more would add tasks but no variety of shapes.
 MAX_SLOTS = 10_000
@@ -43,10 +44,20 @@ class Plan:
 
     def save(self, path: Path) -> None:
         """Write the plan with one slot a line, so that it is easy to edit."""
+        if path.exists() and path.stat().st_size and not _holds_a_plan(path):
+            raise InputError(f"{path} exists and is not a plan; name another file, or remove it")
         content = self.to_json()
         slots = ",\n".join(f"  {json.dumps(slot)}" for slot in content.pop("slots"))
         head = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in content.items())
         write_file(path, f'{{\n{head} "slots": [\n{slots}\n ]\n}}\n')
+
+
+def _holds_a_plan(path: Path) -> bool:
+    try:
+        content = read_json(path)
+    except InputError:
+        return False
+    return isinstance(content, dict) and "slots" in content
 
 
 def _counts(values: Iterable[str | None]) -> dict[str, int]:

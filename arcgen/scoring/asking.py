@@ -9,6 +9,7 @@ from typing import Any
 import taskspec
 from arcgen.endpoint.batch import ask_all
 from arcgen.endpoint.client import Endpoint
+from arcgen.endpoint.completions import CUT_OFF, EMPTY, REFUSED
 from arcgen.endpoint.faults import Kind
 from arcgen.endpoint.options import EndpointOptions
 from arcgen.errors import Stopped
@@ -21,10 +22,10 @@ JOB = "solve"
 _TRIES = 3
 # The endpoint's reasons for a reply that is the model's own doing. Any other is a failed request.
 _MODEL_FAULTS = {
-    "the reply was cut off": Outcome.TRUNCATED,
-    "the model refused": Outcome.REFUSED,
+    CUT_OFF: Outcome.TRUNCATED,
+    REFUSED: Outcome.REFUSED,
     Kind.FILTERED.cause: Outcome.REFUSED,
-    "the reply is empty": Outcome.MISSING,
+    EMPTY: Outcome.MISSING,
 }
 
 

@@ -25,8 +25,8 @@ def set_warnings(private: ScoredSet, model: str | None) -> Iterator[str]:
         yield "The run that made this set is unfinished, so the set may not match its plan."
     if run.report.get("author") == "grids":
         yield "The set is not verified: a model typed its answers (the grids author), so some may be wrong."
-    author = run.report.get("models", {}).get("chat")
-    if model and author and _bare_name(author) == _bare_name(model):
+    authors = run.report.get("models", {}).get("authors", [])
+    if model and _bare_name(model) in map(_bare_name, authors):
         yield f"{model} also authored this set. A model may find its own tasks easier, which hides a gap."
 
 

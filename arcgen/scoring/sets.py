@@ -42,7 +42,9 @@ def load_sets(args: argparse.Namespace) -> dict[str, ScoredSet]:
     """The private set, and the public one unless it is left out. A part of one faces as many of the other."""
     private = _load(args.path, allow_bad_tasks=args.allow_bad_tasks)
     if args.ids:
-        private = private.only(_known_ids(private.source, args.ids))
+        private = private.only(private.source.named(args.ids))
+        if not private.tasks:
+            raise InputError("--ids names no task that can be scored")
     elif args.first:
         private = private.only(list(private.tasks)[: args.first])
     elif args.limit:
@@ -88,28 +90,17 @@ def _load(path: str, *, allow_bad_tasks: bool) -> ScoredSet:
 
 
 def _labels(source: TaskSet) -> dict[str, Labels]:
-    """Labels written for the set come first, then a slot's, then those of a built-in task's family."""
+    """Labels written for the set come first, then what its run planned."""
     written = load_reference() if source.name == EVALUATION_SET else labels_beside(source)
     labels = {}
     for key in source.tasks:
-        slot = source.run.provenance(key) if source.run else {}
-        category = slot.get("category") or next(iter(slot.get("family_categories", ())), None)
-        mechanic = slot.get("mechanic") or slot.get("family_mechanic")
+        category, mechanic = source.run.planned_labels(key) if source.run else (None, None)
         labels[key] = Labels(
             written.categories.get(key, category),
             written.mechanics.get(key, mechanic),
             MODEL_LABELLED if key in written.mechanics or key in written.categories else PLANNED,
         )
     return labels
-
-
-def _known_ids(source: TaskSet, words: Sequence[str]) -> list[str]:
-    ids = [key for word in words for key in ([word] if word in source.tasks else word.split(",")) if key]
-    if not ids:
-        raise InputError("--ids names no task")
-    if unknown := [key for key in ids if key not in source.tasks]:
-        raise InputError(f"{source.name} has no task {', '.join(unknown)}")
-    return ids
 
 
 def _require_outputs(scored: ScoredSet) -> None:

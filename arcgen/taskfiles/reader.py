@@ -41,6 +41,16 @@ class TaskSet:
     problems: list[Problem]
     run: RunFolder | None
 
+    def named(self, words: Iterable[str]) -> list[str]:
+        """The good tasks among these ids, which may be joined by commas. An unknown id is an error."""
+        known = self.tasks.keys() | {problem.task for problem in self.problems}
+        ids = dict.fromkeys(
+            key for word in words for key in ([word] if word in known else filter(None, word.split(",")))
+        )
+        if unknown := [key for key in ids if key not in known]:
+            raise InputError(f"{self.name} has no task {', '.join(unknown)}")
+        return [key for key in ids if key in self.tasks]
+
 
 def read_tasks(source: str | Path, *, allow_bad_tasks: bool = False) -> TaskSet:
     """Read a run, a file, a folder or one of PUBLIC_SETS.

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from arcgen.errors import InputError
 from arcgen.processes import core_count
 from arcgen.public import EVALUATION_SET
 from arcgen.reference import load_reference
@@ -71,19 +70,6 @@ def refresh_images(run: RunFolder) -> None:
     has_tasks = read_json(run.path / TASKS)
     task_set = read_tasks(run.path) if has_tasks else TaskSet(run.path.name, run.path, {}, [], run)
     write_images(task_set, list(task_set.tasks), folder, sheets=earlier.has_sheets)
-
-
-def select_ids(task_set: TaskSet, wanted: Sequence[str] | None, limit: int | None) -> list[str]:
-    """The first `limit` of the wanted tasks, or of all. An id that the set lacks is an error."""
-    if wanted is None:
-        return list(task_set.tasks)[:limit]
-    known = task_set.tasks.keys() | {problem.task for problem in task_set.problems}
-    ids = dict.fromkeys(
-        key for word in wanted for key in ([word] if word in known else filter(None, word.split(",")))
-    )
-    if unknown := [key for key in ids if key not in known]:
-        raise InputError(f"{task_set.name} has no task {', '.join(unknown)}; nothing was drawn")
-    return [key for key in ids if key in task_set.tasks][:limit]
 
 
 def encode_png(image: Image.Image) -> bytes:

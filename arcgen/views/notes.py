@@ -45,7 +45,7 @@ def _run_notes(run: RunFolder, task_id: str, labelled: Notes) -> Notes:
     """What the run planned comes first. A model's labels fill the gaps."""
     slot = run.provenance(task_id)
     checks = {name: slot.pop(name) for name in _CHECK_FIELDS if name in slot} | slot.pop("checks", {})
-    category, mechanic = slot.get("category"), slot.get("mechanic")
+    category, mechanic = run.planned_labels(task_id)
     planned = Notes(category, mechanic, origin="planned" if category or mechanic else None)
     return replace(
         labelled if labelled.mechanic and not mechanic else planned,

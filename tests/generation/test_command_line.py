@@ -55,3 +55,13 @@ def test_bad_usage_names_its_cause_and_starts_no_run(flags, cause, data_dir, cap
     assert status_of(generate_tasks_stratified.main, *flags) == 2
     assert cause in capsys.readouterr().err
     assert not list(data_dir.glob("generations*"))
+
+
+def test_a_plan_replaces_an_older_plan_but_no_other_file(tmp_path, capsys):
+    flags = ["--dry-run-plan", "--plan-output", tmp_path / "out.json"]
+    assert [status_of(generate_tasks.main, "--n", count, *flags) for count in (3, 2)] == [0, 0]
+    assert json.loads((tmp_path / "out.json").read_text())["num_slots"] == 2
+    (tmp_path / "out.json").write_text('{"my": "tasks"}')
+    assert status_of(generate_tasks.main, *flags) == 2
+    assert "is not a plan" in capsys.readouterr().err
+    assert (tmp_path / "out.json").read_text() == '{"my": "tasks"}'

@@ -166,12 +166,14 @@ def test_a_context_too_small_for_the_prompts_ends_within_five_requests(monkeypat
 def test_the_model_written_programs_fill_their_own_slots(tmp_path):
     (tmp_path / "plan.json").write_text(json.dumps({"slots": recorded_slots()}))
     with Loopback() as server:
-        process = run_script(BASE, "--plan", tmp_path / "plan.json", env=server.env)
+        process = run_script(BASE, "--plan", tmp_path / "plan.json", "--secret", "test", env=server.env)
     folder = folder_of(process)
     assert_complete(folder, 32)
     kept = {path.read_text().strip() for path in (folder / "rules").iterdir()}
     dropped = {path.stem for path in DATA.glob("programs/s*.txt") if path.read_text().strip() not in kept}
-    assert dropped - {"s08", "s24"} == {"s13", "s29", "s30"} and len(dropped) == 4
+    # s08 and s24 are one rule. The others solve public tasks; s01 is found only from some of its draws.
+    assert len(dropped & {"s08", "s24"}) == 1
+    assert dropped - {"s01", "s08", "s24"} == {"s13", "s19", "s23", "s29", "s30"}
     assert run_script("audit_tasks.py", folder).returncode == 0
 
 

@@ -55,6 +55,14 @@ def test_a_spent_budget_stops_the_run_and_a_resume_repeats_no_call(monkeypatch, 
     assert len(server.chats) == 8 and not server.repeated()
 
 
+def test_the_report_names_every_model_that_wrote_for_the_run(monkeypatch):
+    with Loopback() as server:
+        use(server, monkeypatch)
+        stopped = generate_small(2, endpoint={"model": "first", "max_calls": 3})
+        folder = continue_run(stopped, model="second", max_calls=100).folder.path
+    assert report_of(folder)["models"]["authors"] == ["first", "second"]
+
+
 def test_a_quota_that_runs_out_in_mid_run_is_resumable(monkeypatch):
     def reply(request):
         if len(server.of_job("program")) == 2:

@@ -172,7 +172,7 @@ def test_without_an_endpoint_it_says_what_to_set(run, score):
 
 def test_warnings_about_the_run(run, tasks, server, score):
     assert "Warning" not in score(run, "--no-public", "--model", "openai/GPT-x").out
-    write_run(run, tasks, author="grids", models={"chat": "gpt-x"})
+    write_run(run, tasks, author="grids", models={"chat": "gpt-z", "authors": ["gpt-x", "gpt-z"]})
     (run / "UNFINISHED").touch()
     done = score(run, "--no-public", "--model", "openai/GPT-x")
     for words in ("also authored", "not verified", "is unfinished"):
