@@ -11,7 +11,7 @@ from arcgen.endpoint.options import add_endpoint_arguments
 from arcgen.endpoint.replies import BadReply, Message, job_messages, json_reply, load_prompt
 from arcgen.reference import DESCRIPTIONS_FILE, LABELS_FILE
 from arcgen.tasks import Grid, Task
-from arcgen.taxonomy import CATEGORIES, MECHANICS, OTHER
+from arcgen.taxonomy import CATEGORIES, LABEL_LISTS, MECHANICS, OTHER
 
 TEST_TASKS = 10
 _MAX_DESCRIPTION_LENGTH = 2000
@@ -28,17 +28,11 @@ class Job:
     read: Callable[[str], dict[str, str]]
 
     def messages(self, task: Task) -> list[Message]:
-        instructions = Template(load_prompt(self.name)).substitute(
-            categories=_listed(CATEGORIES), mechanics=_listed(MECHANICS)
-        )
+        instructions = Template(load_prompt(self.name)).substitute(LABEL_LISTS)
         train = [
             {"input": _digit_rows(pair.input), "output": _digit_rows(pair.output)} for pair in task.train
         ]
         return job_messages(instructions, {"job": self.name, "train": train})
-
-
-def _listed(meanings: dict[str, str]) -> str:
-    return "\n".join(f"{name}: {meaning}" for name, meaning in meanings.items())
 
 
 def _digit_rows(grid: Grid) -> list[str]:

@@ -30,3 +30,9 @@ MECHANICS = {
 
 # A label for public tasks that fit no mechanic. It is never planned.
 OTHER = "other"
+
+# What a prompt's `$categories` and `$mechanics` stand for.
+LABEL_LISTS = {
+    title: "\n".join(f"{name}: {meaning}" for name, meaning in meanings.items())
+    for title, meanings in (("categories", CATEGORIES), ("mechanics", MECHANICS))
+}

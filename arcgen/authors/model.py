@@ -12,7 +12,7 @@ from arcgen.endpoint.replies import load_prompt
 from arcgen.endpoint.workers import WorkerPool
 from arcgen.rules.rejection import Rejection
 from arcgen.slots import Slot
-from arcgen.taxonomy import MECHANICS
+from arcgen.taxonomy import LABEL_LISTS
 
 MAX_SENTENCE_LENGTH = 1000
 
@@ -22,9 +22,8 @@ _PATIENCE = 32
 
 
 def instructions(job: str) -> str:
-    mechanics = "\n".join(f"{name}: {meaning}" for name, meaning in MECHANICS.items())
     limits = load_prompt("sandbox_limits").strip()
-    return Template(load_prompt(job)).substitute(mechanics=mechanics, sandbox_limits=limits)
+    return Template(load_prompt(job)).substitute(LABEL_LISTS, sandbox_limits=limits)
 
 
 def read_sentence(value: object) -> str | None:

@@ -12,6 +12,7 @@ from arcgen.authors.wording import PUBLIC_WORDING, SIMILAR_WORDING, WordingFilte
 from arcgen.checks.gates import Proof, prove
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.replies import BadReply, job_messages, json_reply, python_reply
+from arcgen.processes import core_count
 from arcgen.rules.program import ProgramRule
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import RuleError
@@ -29,6 +30,8 @@ class ProgramAuthor(ModelAuthor):
         super().__init__(endpoint, wording, slot_count)
         self.window = IDEAS_PER_CALL * self._workers
         self._lock = threading.Lock()
+        # Were every thread to share the sandbox, all verdicts would come late, and retries later still.
+        self._proving = threading.Semaphore(core_count())
         self._without_idea: list[_Job] = []
         # Ideas that an earlier process paid for: attempt key -> (call key, all attempt keys of that call).
         self._paid_ideas = {
@@ -100,7 +103,8 @@ class ProgramAuthor(ModelAuthor):
         for repairs in range(MAX_REPAIRS + 1):
             code = self._ask_program(f"program/{attempt.key}.{repairs}", block)
             try:
-                sentence, proof = prove_program(code, attempt)
+                with self._proving:
+                    sentence, proof = prove_program(code, attempt)
                 break
             except Rejection as rejection:
                 if not rejection.problem or repairs == MAX_REPAIRS:
