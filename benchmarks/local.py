@@ -8,8 +8,9 @@ from arcgen.records import task_records
 from arcgen.reference import load_reference
 from arcgen.runfolder import RunFolder
 from arcgen.storage import data_dir, write_file
+from arcgen.taskfiles import read_tasks
 from benchmarks.gates import gate_costs
-from benchmarks.likeness import measure_likeness
+from benchmarks.likeness import measure_likeness, separation
 from benchmarks.pictures import measure_page, measure_pictures
 from benchmarks.timing import ROOT, Row, Timed, timed
 from tests.loopback import Loopback
@@ -59,9 +60,9 @@ def builtin() -> Iterator[Row]:
     for plan, run in (("even mechanics", full), ("public categories", timed(STRATIFIED))):
         moved = RunFolder(run.folder).report["anchor_summary"]["moved_slots"]
         yield Row(f"Slots moved to another anchor, {plan}", f"{moved / 400:.1%}", "under 5%")
-        yield Row(
-            f"Forest AUC against public, {plan}", f"{measure_likeness(run.folder)[0]:.2f}", "at most 0.75"
-        )
+        plain, _ = separation(read_tasks(run.folder).tasks, anchors={})
+        aucs = f"{plain:.2f}; {measure_likeness(run.folder)[0]:.2f} with anchors in their tasks' folds"
+        yield Row(f"Forest AUC against public, {plan}", aucs, "at most 0.75")
 
 
 def scale() -> Iterator[Row]:

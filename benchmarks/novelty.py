@@ -80,7 +80,7 @@ def _figures(
     return NoveltyFigures(len(accepted), found + found_later, found, *times)
 
 
-def public_recall(rules: int = 400, seed: int = 0) -> tuple[int, int]:
+def public_recall(rules: int = 800, seed: int = 0) -> tuple[int, int]:
     """Of this many built-in rules, how many the shortlist finds to solve a public task, and how many do."""
     rng = Random(seed)
     slots = anchor_slots(rng)

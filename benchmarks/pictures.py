@@ -32,12 +32,9 @@ _PAGE_LOADS = 3
 
 @dataclass(frozen=True)
 class PictureFigures:
-    """`command_seconds` is wall time for all 400 tasks and the page; the rest is CPU time on the sample."""
+    """`command_seconds` is wall time for all 400 tasks and the page; `speedup` is in CPU time on a sample."""
 
     command_seconds: float
-    sample: int
-    ms_per_task: float
-    matplotlib_ms_per_task: float
     speedup: float
 
 
@@ -46,7 +43,7 @@ def measure_pictures(sample: int = 20) -> PictureFigures:
     tasks = dict(derive_rng("pictures").sample(list(public.items()), sample))
     ours = _ms_per_task(lambda key, task: encode_png(task_picture(key, task)), tasks)
     theirs = _ms_per_task(_with_matplotlib, tasks)
-    return PictureFigures(_command_seconds(), sample, ours, theirs, theirs / ours)
+    return PictureFigures(_command_seconds(), theirs / ours)
 
 
 def measure_page(count: int = 400) -> float:

@@ -8,10 +8,12 @@ from arcgen.seeds import derive_rng
 from arcgen.slots import Slot, draw_palette
 
 # What each difference costs, against 100 for sides that are all twice as long.
-_PER_PAIR = 40
+_PER_PAIR = 80
 _PER_COLOR = 15
 _OTHER_RELATION = 60
 _OTHER_CATEGORY = 5
+# A colour shifts the set's mean by about the same share as 45 cells of input area do.
+_CELLS_PER_POINT = 3
 
 
 def similar_slots(reference: Reference, slot: Slot) -> list[Slot]:
@@ -52,8 +54,13 @@ def _difference(slot: Slot, other: Slot) -> int:
         _PER_PAIR * (abs(slot.n_train - other.n_train) + abs(slot.n_test - other.n_test))
         + _PER_COLOR * abs(len(slot.palette) - len(other.palette))
         + _OTHER_RELATION * (slot.shape_relation != other.shape_relation)
+        + abs(_mean_area(slot) - _mean_area(other)) // _CELLS_PER_POINT
         + sum(75 * abs(a - b) // (a + b) for a, b in zip(_mean_sides(slot), _mean_sides(other), strict=True))
     )
+
+
+def _mean_area(slot: Slot) -> int:
+    return sum(rows * cols for (rows, cols), _ in slot.pair_shapes) // len(slot.pair_shapes)
 
 
 def _mean_sides(slot: Slot) -> list[int]:

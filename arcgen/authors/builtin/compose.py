@@ -24,10 +24,11 @@ _DENSE = 0.72
 _DRAWS_PER_SHAPE = 6
 _CONSTANTS_TRIED = 12
 _RULES_PER_FAMILY = 6
-_SHORTLIST = 18
-_MOST_PROOFS = 36
+_SHORTLIST = 22
+_MOST_PROOFS = 44
 _DENSITY_WEIGHT = 5.0
 _VARIETY_WEIGHT = 0.5
+_SIDE_CATEGORY_COST = 2.0
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,13 @@ def _drawable(order: Order, rng: Random) -> Iterator[tuple[float, RecipeRule]]:
         for name, queue in queues.items():
             rule = next(queue, None)
             if rule and (misfit := _misfit(rule, order.slot, rng)) is not None:
+                misfit += _SIDE_CATEGORY_COST * _in_side_category(rule.recipe.family, order.slot)
                 yield round(misfit - _VARIETY_WEIGHT * math.log(order.family_weights[name]), 6), rule
+
+
+def _in_side_category(variant: Family, slot: Slot) -> bool:
+    """Whether a category plan's slot asks for a category that is only this rule's second best."""
+    return not slot.mechanic and slot.category not in (None, variant.categories[0])
 
 
 def _recipes(family: type[Family], order: Order, rng: Random) -> Iterator[RecipeRule]:

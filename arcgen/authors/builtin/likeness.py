@@ -19,6 +19,7 @@ LOOK_FIELDS = (*_GRID_FIELDS, *(f"out {name}" for name in _GRID_FIELDS), "change
 _COVER_SCALE = 4
 _COLOR_SCALE = 4.5
 _RIM_SCALE = 2
+_CHANGE_SCALE = 7
 # An exact output shape outweighs any likely difference in look.
 _WRONG_SHAPE = 8.0
 _AREA_WEIGHT = 6.0
@@ -54,7 +55,7 @@ def look(pairs: Sequence[Pair]) -> Look:
 
 def pair_look(before: Canvas, after: Canvas) -> Look:
     changed = np.count_nonzero(before != after) / before.size if before.shape == after.shape else 0
-    return (*_grid_look(before), *_grid_look(after), _COVER_SCALE * math.sqrt(changed))
+    return (*_grid_look(before), *_grid_look(after), _CHANGE_SCALE * math.sqrt(changed))
 
 
 def _grid_look(grid: Canvas) -> Look:
