@@ -22,7 +22,9 @@ def _grid_statistics(grid: Canvas) -> dict[str, float]:
     counts = np.bincount(grid.ravel())
     background = counts.argmax()
     inks = [color for color in np.flatnonzero(counts) if color != background]
-    sizes = [n for ink in inks for n in np.bincount(ndimage.label(grid == ink, FOUR_WAYS)[0].ravel())[1:]]
+    sizes = [
+        int(n) for ink in inks for n in np.bincount(ndimage.label(grid == ink, FOUR_WAYS)[0].ravel())[1:]
+    ]
     figure = grid != background
     borders = np.count_nonzero(grid[1:] != grid[:-1]) + np.count_nonzero(grid[:, 1:] != grid[:, :-1])
     return {
@@ -30,7 +32,7 @@ def _grid_statistics(grid: Canvas) -> dict[str, float]:
         "columns": grid.shape[1],
         "density": (grid != 0).mean(),
         "cover": figure.mean(),
-        "colours": np.count_nonzero(counts),
+        "colours": len(inks) + 1,
         "entropy": stats.entropy(counts),
         "objects": len(sizes),
         "mean object": fmean(sizes or [0]),

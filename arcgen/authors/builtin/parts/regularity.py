@@ -187,5 +187,5 @@ PATTERNS = {
 BANDS = Regularity(
     "a pattern of $horizontal bands",
     lambda rng, rows, cols, colors: _run(rng, rows, colors, 1 + rows // 4)[:, None].repeat(cols, axis=1),
-    lambda grid, known: np.indices(grid.shape)[0],
+    lambda grid, known: np.indices(grid.shape)[0, ...],
 )

@@ -37,8 +37,8 @@ def opened(mask: Mask, height: int, width: int) -> Mask:
 
 def _body(piece: Piece) -> Piece:
     """The box of a rectangle, without the stray cells that cling to its sides."""
-    rows, cols = (np.flatnonzero(piece.mask.mean(axis=axis) > _CLINGING) for axis in (1, 0))
-    require(min(rows.size, cols.size) >= 4)
+    rows, cols = (np.flatnonzero(piece.mask.mean(axis=axis) > _CLINGING).tolist() for axis in (1, 0))
+    require(min(len(rows), len(cols)) >= 4)
     return Piece(
         blank(rows[-1] - rows[0] + 1, cols[-1] - cols[0] + 1, 1), piece.top + rows[0], piece.left + cols[0]
     )

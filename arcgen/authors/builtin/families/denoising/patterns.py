@@ -120,7 +120,8 @@ class SpeckledPanels(Speckled):
         motifs = [
             motif(stage, side, side, [stage.ink()], 0.5) for _ in range(max(stage.grid.shape) // side + 1)
         ]
-        return np.append(line, motifs)[self._classes(stage.rows, stage.cols, side)]
+        panels: Canvas = np.append(line, motifs)[self._classes(stage.rows, stage.cols, side)]
+        return panels
 
     def _classes(self, rows: int, cols: int, side: int) -> Canvas:
         """0 for the lines, then the cells of each motif in turn."""

@@ -140,7 +140,7 @@ class Speckled(Family):
             strays &= grid == grid[0, 0]
         elif self.verdict == "rarest":
             counts = np.bincount(grid[strays])
-            strays &= grid != best(np.flatnonzero(counts), lambda ink: -counts[ink])
+            strays &= grid != best(np.flatnonzero(counts), lambda ink: -int(counts[ink]))
         elif self.verdict == "lone":
             groups = ndimage.label(strays)[0]
             strays &= np.bincount(groups.ravel())[groups] == 1

@@ -234,7 +234,8 @@ class MatchingPockets(Family):
         stage.taken[: max(map(len, samples)) + 1, :col] = True
         stage.scatter([pocket * rock for pocket in pockets], len(forms) + 1, edge=1)
         hollow = stage.grid == rock
-        return np.where(hollow, 0, stage.grid + _crust(hollow) * rock)
+        caves: Canvas = np.where(hollow, 0, stage.grid + _crust(hollow) * rock)
+        return caves
 
     def _like(self, stage: Stage, form: Canvas, side: int) -> Canvas:
         if self.match == "size":

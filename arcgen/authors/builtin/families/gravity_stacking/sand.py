@@ -61,7 +61,7 @@ class SievedGrains(Family):
         for index, row in enumerate(rows):
             width = stage.between(stage.cols // 3 + 1, stage.cols * 2 // 3)
             stage.put(blank(1, width, ledges[index % len(ledges)]), row, stage.between(0, stage.cols - width))
-        in_sky = np.indices(stage.grid.shape)[0] < sky
+        in_sky = np.indices(stage.grid.shape)[0, ...] < sky
         for index in range(max(5, min(24, stage.cols))):
             stage.try_place(blank(1, 1, loose[index % len(loose)]), within=in_sky)
         return stage.grid

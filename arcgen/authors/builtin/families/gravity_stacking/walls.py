@@ -207,7 +207,7 @@ class TiltedBoard(Family):
             bar = blank(1, stage.between(1 + (reach > 1), reach), self.peg)
             stage.try_place(bar.T if index % 3 == 2 else bar, gap=int(reach > 1))
         stage.taken = stage.grid != 0
-        upper = np.indices(stage.grid.shape)[0] < stage.rows // 2
+        upper = np.indices(stage.grid.shape)[0, ...] < stage.rows // 2
         if self.body == "cells":
             count = max(3, min(12, round(stage.density * stage.grid.size / 3)))
             stage.sprinkle(count, [stage.ink() for _ in range(count)], within=upper & ~stage.taken)

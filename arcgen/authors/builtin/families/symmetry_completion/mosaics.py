@@ -133,8 +133,9 @@ def _translated(source: Canvas, target: Canvas) -> Canvas:
     both = (source != _UNKNOWN) & (target != _UNKNOWN)
     table = np.full(11, _UNKNOWN)
     table[source[both]] = target[both]
-    require((table[source] == target)[both].all() and (source != target)[both].any())
-    return table[source]
+    translated: Canvas = table[source]
+    require((translated == target)[both].all() and (source != target)[both].any())
+    return translated
 
 
 @dataclass(frozen=True)
