@@ -3,7 +3,7 @@ import pytest
 from arcgen.authors.builtin.families.line_drawing.beams import LedgeStreams, SteeredBeam
 from arcgen.authors.builtin.families.line_drawing.bouncing import BouncingLine, RimRunner
 from arcgen.authors.builtin.families.line_drawing.growth import GrowingBars, HangingLines
-from arcgen.authors.builtin.families.line_drawing.lattices import SpreadDots, TileLinks
+from arcgen.authors.builtin.families.line_drawing.lattices import TileLinks
 from arcgen.authors.builtin.families.line_drawing.links import FacingBridges, WiredPairs
 from arcgen.authors.builtin.families.line_drawing.rails import EdgeCoordinates, TiesToRails
 from arcgen.authors.builtin.families.line_drawing.rays import AimedShapes, CaveSightlines
@@ -39,7 +39,6 @@ EXAMPLES = [
     (GrowingBars("stairs", "head"), "11200 00000 00000 00000", "11200 00200 00222 00002"),
     (HangingLines("outward", "bounce", accent=4), "0100", "0100 1000 0100 0010"),
     (TileLinks("aligned", "behind"), "1110111 1210121 1110111", "1110111 1212121 1110111"),
-    (SpreadDots("neighbours", "fixed", accent=4), "112", "000000000 014410020 000000000"),
 ]
 
 

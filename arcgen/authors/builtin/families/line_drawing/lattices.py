@@ -4,14 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
-from arcgen.authors.builtin.family import Family, color, part
+from arcgen.authors.builtin.family import Family, part
 from arcgen.authors.builtin.parts.canvas import (
-    DIAGONALS,
-    SIDES,
     Canvas,
     Cell,
     blank,
-    cells,
     main_ink,
     require,
     stamp,
@@ -19,14 +16,10 @@ from arcgen.authors.builtin.parts.canvas import (
 from arcgen.authors.builtin.parts.pieces import find_pieces
 from arcgen.authors.builtin.parts.retries import add_each
 from arcgen.authors.builtin.parts.stage import Stage
-from arcgen.authors.builtin.parts.textures import noise
 from arcgen.authors.builtin.parts.trails import (
     Trail,
-    ahead,
     cells_by_color,
     claim,
-    clear_run,
-    color_at,
     draw,
     through,
     unpartnered,
@@ -116,56 +109,4 @@ class TileLinks(Family):
                 for piece in find_pieces(grid):
                     if len(piece.colors) == 1 and not set(trail).isdisjoint(piece.cells):
                         piece.paint(output, ink)
-        return output
-
-
-_SPOKES = {
-    "neighbours": "Dots of one colour that were neighbours, diagonally too, are joined by a line",
-    "cross": "Each dot sends lines along its row and its column, as far as the next dot or the edge,",
-    "saltire": "Each dot sends lines along both diagonals, as far as the next dot or the edge,",
-}
-
-
-@dataclass(frozen=True)
-class SpreadDots(Family):
-    mechanic = "line_drawing"
-    categories = ("geometric", "spatial_relational")
-    relation = "expand"
-    inks = (1, 2)
-
-    spokes: str = part(*_SPOKES)
-    wire: str = part("own", "fixed")
-    accent: int = color()
-
-    @property
-    def coherent(self) -> bool:
-        # Lines of different colours would cross.
-        return self.wire == "fixed" or self.spokes == "neighbours"
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(shape) >= 3 and max(shape) <= 6
-
-    def sentence(self) -> str:
-        return (
-            "The grid is made three times as large, each cell becoming a dot in the middle of its block. "
-            f"{_SPOKES[self.spokes]} in {'the same colour' if self.wire == 'own' else '$accent'}."
-        )
-
-    def scene(self, stage: Stage) -> Canvas:
-        if self.spokes == "neighbours":
-            return noise(stage.rng, stage.rows, stage.cols, stage.distinct_inks(1, 2), 0.6)
-        stage.sprinkle(stage.between(2, stage.rows), stage.distinct_inks(1, 2))
-        return stage.grid
-
-    def apply(self, grid: Canvas) -> Canvas:
-        require(max(grid.shape) <= 10)
-        dots = blank(3 * grid.shape[0], 3 * grid.shape[1])
-        dots[1::3, 1::3] = grid
-        output = dots.copy()
-        steps = {"cross": SIDES, "saltire": DIAGONALS}.get(self.spokes, SIDES + DIAGONALS)
-        for dot, step in product(cells(dots), steps):
-            if self.spokes != "neighbours" or color_at(dots, ahead(dot, step, 3)) == dots[dot]:
-                run, ink = clear_run(dots, dot, step), dots[dot] if self.wire == "own" else self.accent
-                require(all(output[cell] in (0, ink) for cell in run))
-                draw(output, run, ink)
         return output
