@@ -44,9 +44,10 @@ def extremes(tasks):
     return {min(tasks, key=lambda key: measure(tasks[key])) for measure in measures}
 
 
-def test_synthetic_tasks_fill_their_slots_and_pass_the_gates():
+@pytest.mark.parametrize("choose", [extremes, pytest.param(list, marks=pytest.mark.slow)])
+def test_synthetic_tasks_fill_their_slots_and_pass_the_gates(choose):
     reference, model, accepted = load_reference(), Model(0), Accepted()
-    for anchor in sorted(extremes(reference.tasks)):
+    for anchor in sorted(choose(reference.tasks)):
         slot = slot_from_anchor(reference, anchor, random.Random(anchor))
         request = slot.for_request()
         proof = prove(ProgramRule(program(model, request, synthetic.idea(anchor))), slot, seed=0)
