@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from arcgen.measures import Measures
 from arcgen.plan.pools import Pool, anchor_slots, category_pool, mechanic_pool, whole_pool
 from arcgen.reference import Reference
 from arcgen.seeds import derive_rng
@@ -60,7 +61,8 @@ def _difference(slot: Slot, other: Slot) -> int:
 
 
 def _mean_area(slot: Slot) -> int:
-    return sum(rows * cols for (rows, cols), _ in slot.pair_shapes) // len(slot.pair_shapes)
+    areas = Measures.of_slot(slot).input_areas
+    return sum(areas) // len(areas)
 
 
 def _mean_sides(slot: Slot) -> list[int]:

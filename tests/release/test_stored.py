@@ -55,7 +55,8 @@ def test_a_task_of_a_stored_run_is_replaced(stored):
     before = tasks_of(run)
     assert generate_tasks.main(["--resume", str(run), "--replace", min(before)]) == 0
     assert_complete(run, 16)
-    assert [key for key, task in before.items() if tasks_of(run).get(key) != task] == [min(before)]
+    after = tasks_of(run)
+    assert [key for key, task in before.items() if after.get(key) != task] == [min(before)]
 
 
 def test_a_stopped_run_continues_without_paying_again(stored, monkeypatch):
