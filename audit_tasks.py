@@ -9,12 +9,13 @@ import json
 import sys
 from collections.abc import Sequence
 
-from arcgen.public import PUBLIC_SETS
-from arcgen.terminal import command, result
+from arcgen.cli.arguments import new_parser
+from arcgen.core.terminal import command, result
+from arcgen.sets.public import PUBLIC_SETS
 
 
 def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__)
     parser.add_argument(
         "path", metavar="PATH", help=f"a run, a file, a folder, or one of {', '.join(PUBLIC_SETS)}"
     )
@@ -29,8 +30,8 @@ def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     args = parse_args(argv)
     from arcgen.audit import audit
-    from arcgen.reference import load_reference
-    from arcgen.taskfiles import read_tasks
+    from arcgen.sets.reference import load_reference
+    from arcgen.sets.taskfiles import read_tasks
 
     task_set = read_tasks(args.path, allow_bad_tasks=True)
     report = audit(task_set, load_reference(), replay=not args.no_replay)

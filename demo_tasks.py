@@ -1,6 +1,5 @@
 """The demo: 32 tasks, two of each mechanic, with pictures. It needs no key and can spend nothing."""
 
-import argparse
 import io
 import sys
 from collections.abc import Sequence
@@ -8,14 +7,15 @@ from contextlib import redirect_stdout
 
 import generate_tasks_stratified
 import visualize_tasks
-from arcgen.terminal import command, result
+from arcgen.cli.arguments import new_parser
+from arcgen.core.terminal import command, result
 
 GENERATE = ["--author", "builtin", "--mechanics", "all", "--per-mechanic", "2"]
 
 
 @command
 def main(argv: Sequence[str] | None = None) -> int:
-    argparse.ArgumentParser(description=__doc__).parse_args(argv)
+    new_parser(__doc__).parse_args(argv)
     with redirect_stdout(io.StringIO()) as report:
         status = generate_tasks_stratified.main(GENERATE)
     result(report.getvalue().rstrip())

@@ -4,16 +4,16 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from arcgen.arguments import positive_int
-from arcgen.generator import Generator
-from arcgen.terminal import command
+from arcgen.cli.arguments import new_parser, positive_int
+from arcgen.cli.generate import Generator
+from arcgen.core.terminal import command
 
 DEFAULT_COUNT = 32
 GENERATOR = Generator(plan_file="slot_plan.json", generations_dir="generations", plan_flags=("n",))
 
 
 def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__)
     parser.add_argument("--n", type=positive_int, help=f"how many tasks (default {DEFAULT_COUNT})")
     return GENERATOR.parse_args(parser, argv)
 

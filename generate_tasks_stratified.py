@@ -4,10 +4,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from arcgen.arguments import positive_int
-from arcgen.generator import Generator
-from arcgen.taxonomy import MECHANICS
-from arcgen.terminal import command
+from arcgen.cli.arguments import positive_int
+from arcgen.cli.generate import Generator
+from arcgen.core.taxonomy import MECHANICS
+from arcgen.core.terminal import command
 
 DEFAULT_COUNT = 400
 DEFAULT_PER_MECHANIC = 25
@@ -42,7 +42,7 @@ def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     args = parse_args(argv)
     from arcgen.plan import Plan, category_plan, mechanic_plan
-    from arcgen.reference import Reference
+    from arcgen.sets.reference import Reference
 
     def make_plan(reference: Reference, seed: int) -> Plan:
         if args.mechanics:

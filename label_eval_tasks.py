@@ -1,14 +1,14 @@
 """Label each task of the public evaluation set, or of your own, with a category and a mechanic."""
 
-import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from arcgen.labelling_jobs import LABEL, add_labelling_arguments
-from arcgen.runfolder import RunFolder
-from arcgen.taxonomy import CATEGORIES, MECHANICS, OTHER
-from arcgen.terminal import command, notice, result, show_table
+from arcgen.cli.arguments import new_parser
+from arcgen.core.taxonomy import CATEGORIES, MECHANICS, OTHER
+from arcgen.core.terminal import command, notice, result, show_table
+from arcgen.labelling.jobs import LABEL, add_labelling_arguments
+from arcgen.sets.runfolder import RunFolder
 
 # The shipped labels have 4%.
 MOST_OTHER = 0.15
@@ -16,11 +16,11 @@ MOST_OTHER = 0.15
 
 @command
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__)
     add_labelling_arguments(parser, LABEL)
     args = parser.parse_args(argv)
 
-    from arcgen.labelling import label_tasks
+    from arcgen.labelling.batch import label_tasks
 
     labelled = label_tasks(LABEL, args)
     categories, mechanics = labelled.section("categories"), labelled.section("mechanics")

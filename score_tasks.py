@@ -6,18 +6,19 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arcgen.arguments import positive_int
-from arcgen.endpoint.options import EndpointOptions, add_endpoint_arguments, endpoint_configured
-from arcgen.errors import InputError
-from arcgen.storage import write_file, write_json
-from arcgen.terminal import command, notice, result
+from arcgen.cli.arguments import new_parser, positive_int
+from arcgen.cli.endpoint import add_endpoint_arguments, endpoint_options
+from arcgen.core.errors import InputError
+from arcgen.core.storage import write_file, write_json
+from arcgen.core.terminal import command, notice, result
+from arcgen.endpoint.options import endpoint_configured
 
 # These are filled in after a resume's saved flags, so argparse has no defaults.
 DEFAULTS = {"attempts": 2, "seed": 42}
 
 
 def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__)
     add = parser.add_argument
     add("path", nargs="?", metavar="PATH", help="a run, or a file or folder of tasks")
     add("--attempts", type=positive_int, metavar="K", help="attempts at each test pair (default 2)")
@@ -70,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     from arcgen.scoring.solvers import solve_from_files, solve_with_model
     from arcgen.scoring.summary import show_report
 
-    options = EndpointOptions.from_args(args, None if args.resume is None else restore_settings(args))
+    options = endpoint_options(args, None if args.resume is None else restore_settings(args))
     vars(args).update({name: value for name, value in DEFAULTS.items() if getattr(args, name) is None})
     sets = load_sets(args)
     folder = output_folder(args, options)

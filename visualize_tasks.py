@@ -5,13 +5,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arcgen.arguments import positive_int
-from arcgen.errors import InputError
-from arcgen.terminal import command, notice, result
+from arcgen.cli.arguments import new_parser, positive_int
+from arcgen.core.errors import InputError
+from arcgen.core.terminal import command, notice, result
 
 
 def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__)
     parser.add_argument(
         "path",
         metavar="PATH",
@@ -37,7 +37,7 @@ def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
 @command
 def main(argv: Sequence[str] | None = None) -> int:
     args = parse_args(argv)
-    from arcgen.taskfiles import read_tasks
+    from arcgen.sets.taskfiles import read_tasks
     from arcgen.views.folder import PAGE, default_folder
     from arcgen.views.images import write_blind_images, write_images
 

@@ -4,7 +4,7 @@ import argparse
 import os
 import tempfile
 
-from arcgen.terminal import notice, show_table
+from arcgen.core.terminal import notice, show_table
 from benchmarks import local, paid
 
 SECTIONS = {

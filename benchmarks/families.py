@@ -9,18 +9,19 @@ from random import Random
 from statistics import fmean
 from time import process_time
 
-from arcgen.authors.builtin.catalog import all_families, variants
 from arcgen.authors.builtin.compose import choose_recipe
-from arcgen.authors.builtin.family import Family
-from arcgen.authors.builtin.likeness import LOOK_FIELDS, look
-from arcgen.authors.builtin.recipe import RecipeRule
-from arcgen.checks.gates import prove
-from arcgen.reference import load_reference
+from arcgen.core.slots import Slot
+from arcgen.core.tasks import Task, shape
+from arcgen.core.taxonomy import MECHANICS
+from arcgen.core.terminal import result, show_table
+from arcgen.gates.proof import prove
+from arcgen.plan.anchors import slot_from_anchor
+from arcgen.rules.builtin.catalog import all_families, variants
+from arcgen.rules.builtin.family import Family
+from arcgen.rules.builtin.likeness import LOOK_FIELDS, look
+from arcgen.rules.builtin.recipe import RecipeRule
 from arcgen.rules.rejection import Rejection
-from arcgen.slots import Slot, slot_from_anchor
-from arcgen.tasks import Task, shape
-from arcgen.taxonomy import MECHANICS
-from arcgen.terminal import result, show_table
+from arcgen.sets.reference import load_reference
 from arcgen.views.pictures import contact_sheet
 
 _PICTURES_PER_FAMILY = 3

@@ -13,14 +13,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import TypeVar
 
-from arcgen.checks.gates import Accepted, prove
+from arcgen.core.seeds import derive_seed
+from arcgen.core.slots import Slot
+from arcgen.core.terminal import show_table
+from arcgen.gates.build import Builder
+from arcgen.gates.proof import Accepted, prove
 from arcgen.plan import slot_from_json
-from arcgen.rules.build import Builder
-from arcgen.rules.program import ProgramRule
+from arcgen.rules.program.rule import ProgramRule
 from arcgen.rules.rejection import Rejection
-from arcgen.seeds import derive_seed
-from arcgen.slots import Slot
-from arcgen.terminal import show_table
 
 PROGRAMS = Path(__file__).parent.parent / "tests" / "data" / "programs"
 

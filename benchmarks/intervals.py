@@ -8,10 +8,10 @@ from statistics import fmean, median
 
 import numpy as np
 
-from arcgen.reference import shipped_labels
+from arcgen.core.taxonomy import MECHANICS
+from arcgen.core.terminal import show_table
 from arcgen.scoring.intervals import Estimate, detectable_gap, difference, lead, mean_score, reweighted_gap
-from arcgen.taxonomy import MECHANICS
-from arcgen.terminal import show_table
+from arcgen.sets.reference import shipped_labels
 
 Rng = np.random.Generator
 # One simulated result, and the true value that it estimates.

@@ -11,11 +11,11 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 
-from arcgen.authors.builtin.parts.canvas import FOUR_WAYS, Canvas, same
-from arcgen.public import EVALUATION_SET, load_public
-from arcgen.taskfiles import read_tasks
-from arcgen.tasks import Pair, Task
-from arcgen.terminal import result, show_table
+from arcgen.core.tasks import Pair, Task
+from arcgen.core.terminal import result, show_table
+from arcgen.rules.builtin.parts.canvas import FOUR_WAYS, Canvas, same
+from arcgen.sets.public import EVALUATION_SET, load_public
+from arcgen.sets.taskfiles import read_tasks
 
 
 def _grid_statistics(grid: Canvas) -> dict[str, float]:

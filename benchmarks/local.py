@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from itertools import cycle, islice
 
-from arcgen.records import task_records
-from arcgen.reference import load_reference
-from arcgen.runfolder import RunFolder
-from arcgen.storage import data_dir, write_file
-from arcgen.taskfiles import read_tasks
+from arcgen.core.storage import data_dir, write_file
+from arcgen.sets.records import task_records
+from arcgen.sets.reference import load_reference
+from arcgen.sets.runfolder import RunFolder
+from arcgen.sets.taskfiles import read_tasks
 from benchmarks.gates import gate_costs
 from benchmarks.likeness import measure_likeness, separation
 from benchmarks.pictures import measure_page, measure_pictures

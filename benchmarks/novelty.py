@@ -8,18 +8,19 @@ from itertools import islice
 from random import Random
 from time import process_time
 
-from arcgen.authors.builtin.catalog import all_families, rule_key, variants
 from arcgen.authors.builtin.compose import choose_recipe
-from arcgen.authors.builtin.recipe import RecipeRule
-from arcgen.authors.builtin.view import VIEWS
-from arcgen.checks.novelty import RuleIndex, solved_public_task, solved_public_tasks
-from arcgen.public import all_public
-from arcgen.reference import load_reference
-from arcgen.rules.build import Builder
+from arcgen.core.slots import Slot
+from arcgen.core.tasks import Grid, Pair, Task, freeze
+from arcgen.core.terminal import show_table
+from arcgen.gates.build import Builder
+from arcgen.gates.novelty import RuleIndex, solved_public_task, solved_public_tasks
+from arcgen.plan.anchors import slot_from_anchor
+from arcgen.rules.builtin.catalog import all_families, rule_key, variants
+from arcgen.rules.builtin.recipe import RecipeRule
+from arcgen.rules.builtin.view import VIEWS
 from arcgen.rules.rejection import Rejection
-from arcgen.slots import Slot, slot_from_anchor
-from arcgen.tasks import Grid, Pair, Task, freeze
-from arcgen.terminal import show_table
+from arcgen.sets.public import all_public
+from arcgen.sets.reference import load_reference
 
 _SLOTS_PER_RULE = 40
 

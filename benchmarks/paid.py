@@ -12,11 +12,11 @@ from typing import Any
 
 import tiktoken
 
+from arcgen.core.storage import data_dir, write_json
 from arcgen.endpoint.options import DEFAULT_WORKERS
-from arcgen.labelling_jobs import LABEL
-from arcgen.reference import load_reference
-from arcgen.runfolder import RunFolder
-from arcgen.storage import data_dir, write_json
+from arcgen.labelling.jobs import LABEL
+from arcgen.sets.reference import load_reference
+from arcgen.sets.runfolder import RunFolder
 from benchmarks.timing import Row, timed
 from tests.loopback import Loopback
 

@@ -14,11 +14,11 @@ from time import perf_counter, process_time
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
-from arcgen.public import EVALUATION_SET, load_public
-from arcgen.seeds import derive_rng
-from arcgen.storage import write_file
-from arcgen.tasks import Task, shape
-from arcgen.terminal import show_table
+from arcgen.core.seeds import derive_rng
+from arcgen.core.storage import write_file
+from arcgen.core.tasks import Task, shape
+from arcgen.core.terminal import show_table
+from arcgen.sets.public import EVALUATION_SET, load_public
 from arcgen.views.canvas import ARC_COLORS
 from arcgen.views.images import encode_png
 from arcgen.views.notes import Notes

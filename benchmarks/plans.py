@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from arcgen.measures import Measures, set_figures
+from arcgen.core.terminal import show_table
 from arcgen.plan import Plan, base_plan, category_plan, mechanic_plan
-from arcgen.reference import Reference, load_reference
-from arcgen.terminal import show_table
+from arcgen.sets.reference import Reference, load_reference
+from arcgen.stats.measures import Measures, set_figures
 
 RELATIVE = {
     "Means %": ("mean_area", "mean_rows", "mean_cols", "mean_colors"),

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 
-from arcgen.distribution import compare
-from arcgen.public import load_public
-from arcgen.reference import load_reference
-from arcgen.tasks import Grid, Pair, Task, freeze, shape
-from arcgen.terminal import result, show_table
-from arcgen.twosample import FAIL, PASS, WARN
+from arcgen.core.tasks import Grid, Pair, Task, freeze, shape
+from arcgen.core.terminal import result, show_table
+from arcgen.sets.public import load_public
+from arcgen.sets.reference import load_reference
+from arcgen.stats.sanity import compare
+from arcgen.stats.twosample import FAIL, PASS, WARN
 
 
 def shuffled(task: Task, rng: random.Random) -> Task:

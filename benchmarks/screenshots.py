@@ -9,9 +9,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from arcgen.runfolder import RunFolder
-from arcgen.taskfiles import read_tasks
-from arcgen.terminal import command, result
+from arcgen.core.terminal import command, result
+from arcgen.sets.runfolder import RunFolder
+from arcgen.sets.taskfiles import read_tasks
 from arcgen.views.images import write_images
 from arcgen.views.pictures import contact_sheet
 from benchmarks.browser import chromium

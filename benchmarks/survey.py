@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from arcgen.checks.novelty import solved_public_tasks
-from arcgen.public import all_public
-from arcgen.storage import write_file
-from arcgen.terminal import progress
+from arcgen.core.storage import write_file
+from arcgen.core.terminal import progress
+from arcgen.gates.novelty import solved_public_tasks
+from arcgen.sets.public import all_public
 from benchmarks.novelty import anchor_slots, different_rules
 
 LIST = Path(__file__).parent.parent / "arcgen/data/often_solved.txt"

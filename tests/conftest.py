@@ -3,6 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from arcgen.sets.reference import load_reference
+
+pytest_plugins = ["tests.endpoint.fixtures"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -25,3 +29,8 @@ def shared_data_dir(tmp_path_factory):
 def data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("ARCGEN_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture(scope="session")
+def reference(shared_data_dir):
+    return load_reference()

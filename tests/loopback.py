@@ -19,7 +19,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import accumulate
 from time import monotonic
 
-from arcgen.seeds import derive_rng
+from arcgen.core.seeds import derive_rng
 from tests.loopback_faults import (
     CONNECTION_FAULTS,
     FATAL,

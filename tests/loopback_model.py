@@ -8,8 +8,8 @@ import zlib
 from collections import Counter
 from functools import cache
 
-from arcgen.seeds import derive_rng
-from arcgen.taxonomy import CATEGORIES, MECHANICS
+from arcgen.core.seeds import derive_rng
+from arcgen.core.taxonomy import CATEGORIES, MECHANICS
 from tests import synthetic
 from tests.helpers import DATA
 

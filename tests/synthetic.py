@@ -9,10 +9,10 @@ import math
 from collections import defaultdict
 from string import Template
 
-from arcgen.checks.shortcuts import fitting_shortcuts
-from arcgen.checks.structure import structure_flaws
-from arcgen.seeds import derive_rng
-from arcgen.tasks import Task
+from arcgen.core.seeds import derive_rng
+from arcgen.core.tasks import Task
+from arcgen.gates.shortcuts import fitting_shortcuts
+from arcgen.gates.structure import structure_flaws
 from tests.helpers import DATA
 
 PROGRAM = Template((DATA / "synthetic_program.txt").read_text(encoding="utf-8"))

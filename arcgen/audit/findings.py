@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from arcgen.distribution import Comparison
-from arcgen.tasks import Grid, shape
-from arcgen.terminal import result, show_table
+from arcgen.core.tasks import Grid, shape
+from arcgen.core.terminal import result, show_table
+from arcgen.stats.sanity import Comparison
 
 FAULT = "fault"
 NOTE = "note"

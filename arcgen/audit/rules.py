@@ -5,17 +5,18 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from arcgen.audit.findings import Finding, counted, grid_difference
-from arcgen.authors.stored import load_rule
-from arcgen.checks.ambiguity import surviving_rivals
-from arcgen.checks.novelty import RuleIndex, solved_public_task
-from arcgen.checks.structure import places
-from arcgen.processes import process_pool
-from arcgen.rules.draws import FEW_ANSWERS, PairSource
-from arcgen.rules.recolor import Recolorer
+from arcgen.core.processes import process_pool
+from arcgen.core.source import RuleSource
+from arcgen.core.tasks import Task
+from arcgen.core.terminal import progress
+from arcgen.gates.ambiguity import surviving_rivals
+from arcgen.gates.draws import FEW_ANSWERS, PairSource
+from arcgen.gates.novelty import RuleIndex, solved_public_task
+from arcgen.gates.recolor import Recolorer
+from arcgen.gates.structure import places
 from arcgen.rules.rule import Rule, RuleError
-from arcgen.runfolder import RuleSource, RunFolder
-from arcgen.tasks import Task
-from arcgen.terminal import progress
+from arcgen.rules.stored import load_rule
+from arcgen.sets.runfolder import RunFolder
 
 # A worker takes seconds to load the public sets, which fewer tasks than this do not repay.
 _TASKS_PER_WORKER = 24

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import redirect_stderr, suppress
 from pathlib import Path
 
-from arcgen import runfolder
 from arcgen.audit.findings import Finding, grid_difference
-from arcgen.checks.structure import places
-from arcgen.errors import InputError
-from arcgen.journal import peek
+from arcgen.core.errors import InputError
+from arcgen.core.journal import peek
+from arcgen.core.tasks import MalformedError, Task
+from arcgen.gates.structure import places
 from arcgen.plan import Plan
-from arcgen.run import read_saved
-from arcgen.runfolder import RunFolder
-from arcgen.taskfiles import TaskSet, read_tasks
-from arcgen.tasks import MalformedError, Task
+from arcgen.run.state import read_saved
+from arcgen.sets import runfolder
+from arcgen.sets.runfolder import RunFolder
+from arcgen.sets.taskfiles import TaskSet, read_tasks
 
 _DISAGREE = "files_disagree"
 _DAMAGED = "run_file_damaged"

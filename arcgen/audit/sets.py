@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from arcgen.audit.findings import Audit, Finding, counted
 from arcgen.audit.rules import rule_findings, rule_sources
 from arcgen.audit.runfiles import RunFiles
-from arcgen.checks.copies import Copy, PairIndex, public_pairs
-from arcgen.checks.shortcuts import fitting_shortcuts
-from arcgen.checks.structure import REPEATED_ANSWER, places, structure_flaws
-from arcgen.distribution import Comparison, compare
-from arcgen.public import all_public
-from arcgen.reference import Reference
-from arcgen.taskfiles import TaskSet
-from arcgen.tasks import Task
-from arcgen.twosample import FAIL
+from arcgen.core.tasks import Task
+from arcgen.gates.copies import Copy, PairIndex, public_pairs
+from arcgen.gates.shortcuts import fitting_shortcuts
+from arcgen.gates.structure import REPEATED_ANSWER, places, structure_flaws
+from arcgen.sets.public import all_public
+from arcgen.sets.reference import Reference
+from arcgen.sets.taskfiles import TaskSet
+from arcgen.stats.sanity import Comparison, compare
+from arcgen.stats.twosample import FAIL
 
 
 def audit(task_set: TaskSet, reference: Reference, *, replay: bool = True) -> Audit:
@@ -34,7 +34,7 @@ def audit(task_set: TaskSet, reference: Reference, *, replay: bool = True) -> Au
     findings += _copies(tasks)
     if run and replay:
         findings += rule_findings(run, tasks, sources)
-    distribution = compare(tasks, reference, plan)
+    distribution = compare(tasks, reference, plan.slots if plan else ())
     findings += _set_notes(tasks, distribution)
     return Audit(task_set.name, len(tasks), len(sources), findings, distribution)
 

@@ -6,10 +6,10 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
+from arcgen.core.slots import Slot
+from arcgen.core.tasks import Task
 from arcgen.endpoint.usage import Usage
 from arcgen.rules.rule import Rule
-from arcgen.slots import Slot
-from arcgen.tasks import Task
 
 NO_FAMILY_FITS = "no_family_fits"
 

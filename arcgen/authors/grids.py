@@ -5,10 +5,10 @@ from concurrent.futures import Future
 
 from arcgen.authors.author import Attempt, Candidate
 from arcgen.authors.model import ModelAuthor, instructions, read_sentence
-from arcgen.checks.gates import check_typed
+from arcgen.core.tasks import MalformedError, Task
 from arcgen.endpoint.replies import BadReply, job_messages, json_reply
+from arcgen.gates.proof import check_typed
 from arcgen.rules.rejection import Rejection
-from arcgen.tasks import MalformedError, Task
 
 
 class GridsAuthor(ModelAuthor):

@@ -7,12 +7,12 @@ from typing import Any
 
 from arcgen.authors.author import Attempt, Author, Candidate, Failure
 from arcgen.authors.wording import PUBLIC_WORDING, SIMILAR_WORDING, WordingFilter
+from arcgen.core.slots import Slot
+from arcgen.core.taxonomy import LABEL_LISTS
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.replies import load_prompt
 from arcgen.endpoint.workers import WorkerPool
 from arcgen.rules.rejection import Rejection
-from arcgen.slots import Slot
-from arcgen.taxonomy import LABEL_LISTS
 
 MAX_SENTENCE_LENGTH = 1000
 

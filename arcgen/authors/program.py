@@ -9,14 +9,14 @@ from typing import Any
 from arcgen.authors.author import Attempt, Candidate, Failure
 from arcgen.authors.model import ModelAuthor, instructions, read_sentence
 from arcgen.authors.wording import PUBLIC_WORDING, SIMILAR_WORDING, WordingFilter
-from arcgen.checks.gates import Proof, prove
+from arcgen.core.processes import core_count
+from arcgen.core.slots import Slot
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.replies import BadReply, job_messages, json_reply, python_reply
-from arcgen.processes import core_count
-from arcgen.rules.program import ProgramRule
+from arcgen.gates.proof import Proof, prove
+from arcgen.rules.program.rule import ProgramRule
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import RuleError
-from arcgen.slots import Slot
 
 IDEAS_PER_CALL = 8
 MAX_REPAIRS = 2

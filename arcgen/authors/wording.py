@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from arcgen.endpoint.embeddings import Embedder
-from arcgen.reference import Reference, shipped_labels
 from arcgen.rules.rejection import Rejection
+from arcgen.sets.reference import Reference, shipped_labels
 
 SIMILAR_WORDING = "similar_wording"
 PUBLIC_WORDING = "public_wording"

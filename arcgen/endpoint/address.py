@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
-from arcgen.errors import InputError
+from arcgen.core.errors import InputError
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _HIDDEN = "[hidden]"

@@ -8,11 +8,11 @@ from itertools import count
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
 
+from arcgen.core.errors import Stopped
+from arcgen.core.terminal import progress
 from arcgen.endpoint.client import DRAIN_SECONDS, Endpoint
 from arcgen.endpoint.replies import BadReply, Message
 from arcgen.endpoint.workers import WorkerPool, wait_for
-from arcgen.errors import Stopped
-from arcgen.terminal import progress
 
 T = TypeVar("T")
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from arcgen.core.journal import Entry, Journal
 from arcgen.endpoint.address import read_address
 from arcgen.endpoint.completions import TruncationWatch, first_choice, read_choice
 from arcgen.endpoint.faults import EMBEDDINGS_CURES, Fault, GaveUp, Kind, server_fault
@@ -13,7 +14,6 @@ from arcgen.endpoint.replies import BadReply, Message, without_thinking
 from arcgen.endpoint.throttle import TRIAL_SECONDS, Throttle
 from arcgen.endpoint.usage import EMBEDDINGS, Budget, Usage, read_usage
 from arcgen.endpoint.workers import WorkerPool, wait_for
-from arcgen.journal import Entry, Journal
 
 # After Ctrl-C, replies that are this close are worth waiting for.
 DRAIN_SECONDS = 2

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arcgen.core.errors import Stopped
+from arcgen.core.storage import data_dir
+from arcgen.core.terminal import notice
 from arcgen.endpoint.address import hide_secrets
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.faults import Fault, GaveUp, Kind, server_fault
 from arcgen.endpoint.usage import EMBEDDINGS, read_usage
-from arcgen.errors import Stopped
-from arcgen.storage import data_dir
-from arcgen.terminal import notice
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding

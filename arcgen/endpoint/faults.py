@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Any
 
+from arcgen.core.errors import Stopped
 from arcgen.endpoint.address import scrub_error
-from arcgen.errors import Stopped
 
 _MAX_DETAIL_LENGTH = 300
 

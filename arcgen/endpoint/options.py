@@ -1,15 +1,12 @@
-"""The flags and settings of every script that calls a model."""
+"""The settings of every script that calls a model."""
 
-import argparse
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple, Self
 
-from arcgen.arguments import positive_int
+from arcgen.core.errors import InputError
 from arcgen.endpoint.address import hide_secrets, setting
-from arcgen.errors import InputError
 
 DEFAULT_MODEL = "gpt-5.6"
 DEFAULT_WORKERS = 64
@@ -63,11 +60,9 @@ class EndpointOptions:
             raise InputError("--extra-body is saved with the run, so it must not hold the endpoint's key")
 
     @classmethod
-    def from_args(cls, args: argparse.Namespace, saved: Mapping[str, Any] | None = None) -> Self:
-        """Flags win over what a run has saved, and that over the environment and the defaults."""
-        names = [option.name for option in fields(cls)]
-        values = {name: saved[name] for name in names if saved and name in saved}
-        values |= {name: value for name in names if (value := getattr(args, name, None)) is not None}
+    def from_json(cls, saved: Mapping[str, Any]) -> Self:
+        """What is not among the saved values comes from the environment and the defaults."""
+        values = {option.name: saved[option.name] for option in fields(cls) if option.name in saved}
         if values.get("price"):
             values["price"] = Price(*values["price"])
         return cls(**values)
@@ -80,47 +75,3 @@ class EndpointOptions:
         """Only what the user set, since some server refuses each optional parameter."""
         effort = {"reasoning_effort": self.reasoning_effort} if self.reasoning_effort else {}
         return (self.extra_body or {}) | effort
-
-
-def add_endpoint_arguments(parser: argparse.ArgumentParser) -> None:
-    """None of these has a default here, so that a resume can tell which were given."""
-    add = parser.add_argument_group("endpoint (set OPENAI_API_KEY, OPENAI_BASE_URL or both)").add_argument
-    add("--model", help=f"default: ARCGEN_MODEL, or {DEFAULT_MODEL}")
-    add("--max-workers", type=positive_int, metavar="N", help=f"calls at once (default {DEFAULT_WORKERS})")
-    add("--price", type=_price, metavar="IN,OUT", help="dollars per million tokens, to show the cost")
-    add("--max-calls", type=positive_int, metavar="N", help="stop, resumably, after this many chat calls")
-    add("--max-cost", type=_positive, metavar="DOLLARS", help="stop, resumably, at this cost (needs --price)")
-    add("--reasoning-effort", metavar="LEVEL", help="passed to the model, such as low or high")
-    add("--timeout", type=_positive, metavar="SECONDS", help=f"per call (default {DEFAULT_TIMEOUT_SECONDS})")
-    add("--extra-body", type=_json_object, metavar="JSON", help="more fields for each chat request")
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
-
-
-def _positive(text: str) -> float:
-    if not 0 < _number(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
-    return float(text)
-
-
-def _price(text: str) -> Price:
-    amounts = list(map(_number, text.split(",")))
-    if len(amounts) != 2 or not all(0 <= amount < math.inf for amount in amounts):
-        raise argparse.ArgumentTypeError(f"{text!r} is not two prices of 0 or more, such as 1.25,10")
-    return Price(*amounts)
-
-
-def _json_object(text: str) -> dict[str, Any]:
-    try:
-        value = json.loads(text)
-        json.dumps(value, allow_nan=False)
-    except (ValueError, RecursionError) as error:
-        raise argparse.ArgumentTypeError(f"not valid JSON: {error}") from error
-    if not isinstance(value, dict):
-        raise argparse.ArgumentTypeError('expected a JSON object, such as {"temperature": 0.7}')
-    return value

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from time import monotonic
 from typing import TypeVar
 
+from arcgen.core.errors import Stopped
+from arcgen.core.terminal import notice
 from arcgen.endpoint.faults import Fault, GaveUp, Kind
-from arcgen.errors import Stopped
-from arcgen.terminal import notice
 
 T = TypeVar("T")
 # Given the jobs in flight: may one more start? Raises Stopped if none ever may.

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from arcgen.core.errors import Stopped
+from arcgen.core.terminal import result, show_table
 from arcgen.endpoint.options import EndpointOptions, Price
-from arcgen.errors import Stopped
-from arcgen.terminal import result, show_table
 
 EMBEDDINGS = "embeddings"
 # Cached tokens are among the input tokens, and reasoning tokens among the output tokens.

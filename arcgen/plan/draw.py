@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from arcgen.errors import InputError
+from arcgen.core.errors import InputError
+from arcgen.core.seeds import derive_rng
+from arcgen.core.taxonomy import MECHANICS, OTHER
+from arcgen.plan.anchors import draw_palette
 from arcgen.plan.balance import Quota, balanced_draw
 from arcgen.plan.plan import MAX_SLOTS, Plan
 from arcgen.plan.pools import anchor_slots, category_pool, mechanic_pool, whole_pool
 from arcgen.plan.targets import balance_targets
-from arcgen.reference import Reference
-from arcgen.seeds import derive_rng
-from arcgen.slots import draw_palette
-from arcgen.taxonomy import MECHANICS, OTHER
+from arcgen.sets.reference import Reference
 
 ANCHOR_MODES = ("all-anchors", "stratified")
 

@@ -7,13 +7,13 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from arcgen.errors import InputError
+from arcgen.core.errors import InputError
+from arcgen.core.slots import Slot
+from arcgen.core.storage import read_json
+from arcgen.core.tasks import MAX_SIDE, Shape
+from arcgen.core.taxonomy import CATEGORIES, MECHANICS
 from arcgen.plan.draw import plain_label, unknown_label
 from arcgen.plan.plan import MAX_SLOTS, Plan
-from arcgen.slots import Slot
-from arcgen.storage import read_json
-from arcgen.tasks import MAX_SIDE, Shape
-from arcgen.taxonomy import CATEGORIES, MECHANICS
 
 # The public sets have at most ten training pairs.
 MAX_PAIRS = 10

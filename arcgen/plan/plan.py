@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from arcgen.errors import InputError
-from arcgen.slots import Slot
-from arcgen.storage import read_json, write_file
+from arcgen.core.errors import InputError
+from arcgen.core.slots import Slot
+from arcgen.core.storage import read_json, write_file
 
 # Each anchor then serves 25 slots; more would add tasks but no variety of shapes.
 MAX_SLOTS = 10_000

@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
-from arcgen.reference import Reference
-from arcgen.slots import Slot, slot_from_anchor
+from arcgen.core.slots import Slot
+from arcgen.plan.anchors import slot_from_anchor
+from arcgen.sets.reference import Reference
 
 # With fewer anchors than this, a mechanic's tasks would repeat a handful of shapes.
 MIN_ANCHORS = 8

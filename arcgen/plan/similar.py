@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from arcgen.measures import Measures
+from arcgen.core.seeds import derive_rng
+from arcgen.core.slots import Slot
+from arcgen.plan.anchors import draw_palette
 from arcgen.plan.pools import Pool, anchor_slots, category_pool, mechanic_pool, whole_pool
-from arcgen.reference import Reference
-from arcgen.seeds import derive_rng
-from arcgen.slots import Slot, draw_palette
+from arcgen.sets.reference import Reference
+from arcgen.stats.measures import Measures
 
 # What each difference costs, against 100 for sides that are all twice as long.
 _PER_PAIR = 80

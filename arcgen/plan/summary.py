@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from arcgen.measures import FIGURE_NAMES, Figures, Measures, figure_row, format_gap, set_figures
+from arcgen.core.taxonomy import CATEGORIES, MECHANICS
+from arcgen.core.terminal import result, show_table
 from arcgen.plan.plan import Plan
 from arcgen.plan.pools import MIN_ANCHORS, anchor_slots
-from arcgen.reference import Reference
-from arcgen.taxonomy import CATEGORIES, MECHANICS
-from arcgen.terminal import result, show_table
+from arcgen.sets.reference import Reference
+from arcgen.stats.measures import FIGURE_NAMES, Figures, Measures, figure_row, format_gap, set_figures
 
 _BALANCED_MEANS = ("mean_area", "mean_rows", "mean_cols", "mean_colors")
 _BALANCED_SHARES = ("share_4plus_train", "share_2plus_test")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from statistics import quantiles
 
-from arcgen.measures import Measures
 from arcgen.plan.pools import anchor_slots
-from arcgen.reference import Reference
+from arcgen.sets.reference import Reference
+from arcgen.stats.measures import Measures
 
 # One average task's worth of a mean, or one task of a share.
 UNIT = 2000

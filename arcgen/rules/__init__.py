@@ -1,1 +1,1 @@
-"""Rules that run: their interface, the sandbox for model-written ones, and building tasks from them."""
+"""Rules that run: the interface, sandboxed programs and the built-in rules."""

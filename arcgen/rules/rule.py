@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from arcgen.runfolder import RuleSource
-from arcgen.tasks import Grid, Pair, Shape, Task
+from arcgen.core.source import RuleSource
+from arcgen.core.tasks import Grid, Pair, Shape, Task
 
 
 class RuleError(Exception):

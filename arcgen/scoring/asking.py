@@ -7,15 +7,15 @@ from hashlib import sha256
 from typing import Any
 
 import taskspec
+from arcgen.core.errors import Stopped
 from arcgen.endpoint.batch import ask_all
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.completions import CUT_OFF, EMPTY, REFUSED
 from arcgen.endpoint.faults import Kind
 from arcgen.endpoint.options import EndpointOptions
-from arcgen.errors import Stopped
-from arcgen.records import task_records
 from arcgen.scoring.outcomes import Outcome, Results, TaskResult
 from arcgen.scoring.sets import ScoredSet
+from arcgen.sets.records import task_records
 
 JOB = "solve"
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from arcgen.public import EVALUATION_SET, load_public
 from arcgen.scoring.outcomes import Outcome
 from arcgen.scoring.report import Report
 from arcgen.scoring.sets import PRIVATE, PUBLIC, ScoredSet
+from arcgen.sets.public import EVALUATION_SET, load_public
 
 # A control this close to 0% or 100% on both sets has no room to show a gap.
 _CONTROL_MARGIN = 0.05

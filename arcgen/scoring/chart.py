@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
+from arcgen.core.terminal import printable
 from arcgen.scoring.report import LABEL_KINDS, Report
 from arcgen.scoring.sets import PRIVATE, PUBLIC
 from arcgen.scoring.summary import gap_rows, gap_text, score_text, scored_sections
-from arcgen.terminal import printable
 
 _INK, _FAINT, _GRID = "#1d2733", "#5b6776", "#e9ecf0"
 _COLORS = {PUBLIC: "#5b7ba3", PRIVATE: "#d9541e"}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from arcgen.errors import InputError
-from arcgen.runfolder import read_versioned
+from arcgen.core.errors import InputError
 from arcgen.scoring.folder import SCORES
 from arcgen.scoring.sets import PUBLIC, ScoredSet, fingerprint
+from arcgen.sets.runfolder import read_versioned
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,15 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from arcgen.core.errors import InputError
+from arcgen.core.journal import Journal, peek
+from arcgen.core.seeds import derive_seed
+from arcgen.core.storage import data_dir, make_private
+from arcgen.core.terminal import notice
 from arcgen.endpoint.options import EndpointOptions
-from arcgen.errors import InputError
-from arcgen.journal import Journal, peek
-from arcgen.public import PUBLIC_SETS
-from arcgen.runfolder import SEPARATED, find_run
-from arcgen.seeds import derive_seed
-from arcgen.storage import data_dir, make_private
-from arcgen.taskfiles import file_stem
-from arcgen.terminal import notice
+from arcgen.sets.public import PUBLIC_SETS
+from arcgen.sets.runfolder import SEPARATED, find_run
+from arcgen.sets.taskfiles import file_stem
 
 SCORES = "scores.json"
 CHART = "scores.png"

@@ -6,12 +6,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeGuard
 
-from arcgen.errors import InputError
+from arcgen.core.errors import InputError
+from arcgen.core.tasks import Grid, MalformedError, Task, parse_grid
+from arcgen.core.terminal import notice
 from arcgen.scoring.outcomes import Outcome, TaskResult
 from arcgen.scoring.sets import ScoredSet
-from arcgen.taskfiles.decoding import Members, plain_object, read_document, refuse_repeats
-from arcgen.tasks import Grid, MalformedError, Task, parse_grid
-from arcgen.terminal import notice
+from arcgen.sets.taskfiles.decoding import Members, plain_object, read_document, refuse_repeats
 
 _FORMAT = 'Kaggle\'s form, {"ID": [{"attempt_1": GRID, "attempt_2": GRID}]} with one object for each test'
 _SPELLINGS: dict[object, int] = {spell(color): color for color in range(10) for spell in (float, str)}

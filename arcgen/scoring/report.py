@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from arcgen.runfolder import FORMAT_VERSION
+from arcgen.core.taxonomy import OTHER
 from arcgen.scoring.control import Control
 from arcgen.scoring.intervals import Estimate, detectable_gap, difference, lead, mean_score, reweighted_gap
 from arcgen.scoring.outcomes import Outcome, Results, TaskResult
 from arcgen.scoring.sets import PRIVATE, PUBLIC, ScoredSet, fingerprint
-from arcgen.taxonomy import OTHER
+from arcgen.sets.runfolder import FORMAT_VERSION
 
 Report = dict[str, Any]
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from arcgen.errors import InputError
-from arcgen.labelling_files import labels_beside
-from arcgen.public import EVALUATION_SET
-from arcgen.records import grid_text
-from arcgen.reference import load_reference
-from arcgen.seeds import derive_rng, derive_seed
-from arcgen.taskfiles import TaskSet, read_tasks
-from arcgen.tasks import Task
-from arcgen.terminal import notice
+from arcgen.core.errors import InputError
+from arcgen.core.seeds import derive_rng, derive_seed
+from arcgen.core.tasks import Task
+from arcgen.core.terminal import notice
+from arcgen.labelling.files import labels_beside
+from arcgen.sets.public import EVALUATION_SET
+from arcgen.sets.records import grid_text
+from arcgen.sets.reference import load_reference
+from arcgen.sets.taskfiles import TaskSet, read_tasks
 
 PRIVATE, PUBLIC = "private", "public"
 PLANNED, MODEL_LABELLED = "planned", "model-labelled"

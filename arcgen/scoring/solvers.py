@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from arcgen.core.errors import Stopped
+from arcgen.core.journal import Journal
+from arcgen.core.terminal import notice
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.options import EndpointOptions
-from arcgen.errors import Stopped
-from arcgen.journal import Journal
 from arcgen.scoring.asking import Exam
 from arcgen.scoring.folder import JOURNAL, prepare, save_settings
 from arcgen.scoring.outcomes import Results
 from arcgen.scoring.predictions import mark_predictions
 from arcgen.scoring.sets import PRIVATE, PUBLIC, ScoredSet
-from arcgen.terminal import notice
 
 
 @dataclass(frozen=True)

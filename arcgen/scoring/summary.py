@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from arcgen.core.terminal import result, show_table
 from arcgen.scoring.intervals import POWER
 from arcgen.scoring.outcomes import Outcome
 from arcgen.scoring.report import LABEL_KINDS, Report
 from arcgen.scoring.sets import PRIVATE, PUBLIC
-from arcgen.terminal import result, show_table
 
 
 def show_report(report: Report) -> None:

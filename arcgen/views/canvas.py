@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from arcgen.tasks import Grid
+from arcgen.core.tasks import Grid
 
 Pixels = NDArray[np.uint8]
 

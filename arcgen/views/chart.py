@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from arcgen.features import FEATURES, Profile, profile
-from arcgen.reference import Reference
-from arcgen.tasks import SHAPE_RELATIONS, Task
+from arcgen.core.tasks import SHAPE_RELATIONS, Task
+from arcgen.sets.reference import Reference
+from arcgen.stats.features import FEATURES, Profile, profile
 
 _PUBLIC, _OURS, _INK, _FAINT, _GRID = "#c3ccd7", "#d9541e", "#1d2733", "#5b6776", "#e9ecf0"
 

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from arcgen.errors import InputError
-from arcgen.runfolder import IMAGES, REPORT, SEPARATED, TASKS, find_run
-from arcgen.storage import data_dir, make_private, read_json, write_json
-from arcgen.taskfiles import TaskSet
+from arcgen.core.errors import InputError
+from arcgen.core.storage import data_dir, make_private, read_json, write_json
+from arcgen.sets.runfolder import IMAGES, REPORT, SEPARATED, TASKS, find_run
+from arcgen.sets.taskfiles import TaskSet
 
 PAGE = "index.html"
 SHEETS = "sheets"

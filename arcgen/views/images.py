@@ -9,14 +9,14 @@ from pathlib import Path
 
 from PIL import Image
 
-from arcgen.processes import core_count
-from arcgen.public import EVALUATION_SET
-from arcgen.reference import load_reference
-from arcgen.runfolder import CHART, IMAGES, TASKS, RunFolder
-from arcgen.storage import read_json, write_file
-from arcgen.taskfiles import TaskSet, file_stem, read_tasks
-from arcgen.tasks import Task
-from arcgen.terminal import progress
+from arcgen.core.processes import core_count
+from arcgen.core.storage import read_json, write_file
+from arcgen.core.tasks import Task
+from arcgen.core.terminal import progress
+from arcgen.sets.public import EVALUATION_SET
+from arcgen.sets.reference import load_reference
+from arcgen.sets.runfolder import CHART, IMAGES, TASKS, RunFolder
+from arcgen.sets.taskfiles import TaskSet, file_stem, read_tasks
 from arcgen.views.folder import PAGE, SHEETS, Manifest, read_manifest, replacing, set_key, short_hash
 from arcgen.views.notes import Notes, task_notes
 from arcgen.views.page import blind_page, review_page, task_key

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from arcgen.labelling_files import labels_beside
-from arcgen.public import EVALUATION_SET
-from arcgen.reference import load_reference
-from arcgen.runfolder import RuleSource, RunFolder
-from arcgen.taskfiles import TaskSet
+from arcgen.core.source import RuleSource
+from arcgen.labelling.files import labels_beside
+from arcgen.sets.public import EVALUATION_SET
+from arcgen.sets.reference import load_reference
+from arcgen.sets.runfolder import RunFolder
+from arcgen.sets.taskfiles import TaskSet
 
 _CHECK_FIELDS = ("verified", "attempts", "public_cosine")
 _MODEL_LABELLED = "model-labelled"

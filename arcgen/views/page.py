@@ -10,7 +10,7 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from arcgen.tasks import COLOR_NAMES, MAX_SIDE, Grid, Task
+from arcgen.core.tasks import COLOR_NAMES, MAX_SIDE, Grid, Task
 from arcgen.views.canvas import ARC_COLORS
 from arcgen.views.folder import short_hash
 from arcgen.views.notes import Notes

@@ -6,7 +6,7 @@ from math import ceil
 
 from PIL import Image
 
-from arcgen.tasks import NO_OUTPUT, Grid, Pair, Task, shape
+from arcgen.core.tasks import NO_OUTPUT, Grid, Pair, Task, shape
 from arcgen.views.canvas import BLACK_INK, GREY_INK, HAIRLINE, RED_INK, Canvas, span
 
 _TIMES = "\N{MULTIPLICATION SIGN}"

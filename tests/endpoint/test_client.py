@@ -6,11 +6,11 @@ import threading
 
 import pytest
 
+from arcgen.core.errors import InputError, Stopped
 from arcgen.endpoint import client, throttle
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.options import EndpointOptions
 from arcgen.endpoint.replies import BadReply, json_reply
-from arcgen.errors import InputError, Stopped
 from tests.endpoint.asking import ask, ask_at_once, question, start_asking, wait_until
 from tests.loopback import KEY
 from tests.loopback_faults import FATAL, ODD, SPOILED, Response, choice, error

@@ -4,10 +4,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from arcgen.core.errors import Stopped
 from arcgen.endpoint import embeddings
 from arcgen.endpoint.embeddings import DEFAULT_MODEL, LOCAL_MODEL, UNNAMED_MODEL, Embedder
 from arcgen.endpoint.workers import WorkerPool
-from arcgen.errors import Stopped
 from tests.endpoint.asking import ask_at_once
 from tests.loopback_faults import TRANSIENT, Response, error
 from tests.loopback_model import embedding

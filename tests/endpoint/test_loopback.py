@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from arcgen.checks.gates import Accepted, check_typed, prove
+from arcgen.core.tasks import Task, area
 from arcgen.endpoint.replies import python_reply
-from arcgen.reference import load_reference
-from arcgen.rules.program import ProgramRule
-from arcgen.slots import slot_from_anchor
-from arcgen.tasks import Task, area
+from arcgen.gates.proof import Accepted, check_typed, prove
+from arcgen.plan.anchors import slot_from_anchor
+from arcgen.rules.program.rule import ProgramRule
+from arcgen.sets.reference import load_reference
 from tests import synthetic
 from tests.endpoint.asking import ask, question
 from tests.helpers import DATA

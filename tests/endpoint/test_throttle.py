@@ -7,8 +7,8 @@ from email.utils import formatdate
 
 import pytest
 
+from arcgen.core.errors import Stopped
 from arcgen.endpoint import throttle
-from arcgen.errors import Stopped
 from tests.endpoint.asking import ask, ask_at_once, start_asking, wait_until
 from tests.loopback_faults import TRANSIENT, error
 

@@ -5,8 +5,9 @@ import json
 
 import pytest
 
-from arcgen.endpoint.options import EndpointOptions, Price, add_endpoint_arguments
-from arcgen.errors import InputError, Stopped
+from arcgen.cli.endpoint import add_endpoint_arguments, endpoint_options
+from arcgen.core.errors import InputError, Stopped
+from arcgen.endpoint.options import EndpointOptions, Price
 from tests.endpoint.asking import ask, ask_at_once, question
 from tests.loopback import KEY
 from tests.loopback_faults import Response, choice
@@ -22,7 +23,7 @@ USAGE = {
 def options(*flags, saved=None):
     parser = argparse.ArgumentParser(exit_on_error=False)
     add_endpoint_arguments(parser)
-    return EndpointOptions.from_args(parser.parse_args(flags), saved)
+    return endpoint_options(parser.parse_args(flags), saved)
 
 
 def test_flags_win_over_saved_settings_and_those_over_the_environment(server, monkeypatch):

@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
+from arcgen.core.slots import Slot
+from arcgen.core.source import RuleSource
+from arcgen.core.tasks import Pair, Task, freeze
 from arcgen.plan import plan_from_json
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Rule
-from arcgen.runfolder import RuleSource
-from arcgen.slots import Slot
-from arcgen.tasks import Pair, Task, freeze
 from tests.helpers import grid
-from tests.sandbox.programs import SLOTS
+from tests.rules.program.programs import SLOTS
 
 
 def program_slot(name, **changes):

@@ -1,11 +1,11 @@
 import pytest
 
-from arcgen.checks.structure import structure_flaws
-from arcgen.rules.build import Builder
+from arcgen.core.tasks import colors, shape
+from arcgen.gates.build import Builder
+from arcgen.gates.structure import structure_flaws
 from arcgen.rules.rule import RuleError
-from arcgen.tasks import colors, shape
 from tests.gates.rules import Toy, program_slot, rejection, shear, slot, speckled
-from tests.sandbox.programs import SLOTS, model_written
+from tests.rules.program.programs import SLOTS, model_written
 
 SEEDS = range(8)
 WIDE = (1, 2, 3, 4, 5, 6)

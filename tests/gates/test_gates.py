@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from arcgen.checks.ambiguity import MAX_REDRAWS, settle, surviving_rivals
-from arcgen.checks.gates import Accepted, check_typed, prove
-from arcgen.checks.shortcuts import SHORTCUT_COUNT, fitting_shortcuts
-from arcgen.public import EVALUATION_SET, load_public
-from arcgen.rules.build import Builder
+from arcgen.core.tasks import NO_OUTPUT, Pair, Task, shape
+from arcgen.gates.ambiguity import MAX_REDRAWS, settle, surviving_rivals
+from arcgen.gates.build import Builder
+from arcgen.gates.proof import Accepted, check_typed, prove
+from arcgen.gates.shortcuts import SHORTCUT_COUNT, fitting_shortcuts
 from arcgen.rules.rule import RuleError
-from arcgen.tasks import NO_OUTPUT, Pair, Task, shape
+from arcgen.sets.public import EVALUATION_SET, load_public
 from tests.gates.rules import Toy, program_slot, rejection, shear, slot, speckled, task
-from tests.sandbox.programs import model_written, program
+from tests.rules.program.programs import model_written, program
 
 SHEAR = "[row[-n % len(row):] + row[:-n % len(row)] for n, row in enumerate(grid)]"
 SPECKLED = "return [[rng.randrange(4) for c in range(cols)] for r in range(rows)]"

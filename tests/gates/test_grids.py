@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arcgen.checks.copies import RICH_BITS, Copy, PairIndex, richness, turns_and_flips
-from arcgen.checks.shortcuts import Shortcut, fitting_shortcuts
-from arcgen.checks.structure import structure_flaws
-from arcgen.tasks import NO_OUTPUT, Pair, Task, freeze
+from arcgen.core.tasks import NO_OUTPUT, Pair, Task, freeze
+from arcgen.gates.copies import RICH_BITS, Copy, PairIndex, richness, turns_and_flips
+from arcgen.gates.shortcuts import Shortcut, fitting_shortcuts
+from arcgen.gates.structure import structure_flaws
 from tests.gates.rules import shear, speckled, task
 from tests.helpers import grid
 

@@ -6,10 +6,10 @@ from statistics import fmean, median, pstdev
 
 import pytest
 
-from arcgen.errors import InputError
+from arcgen.core.errors import InputError
+from arcgen.core.tasks import shape
+from arcgen.core.taxonomy import CATEGORIES, MECHANICS
 from arcgen.plan import MAX_SLOTS, base_plan, category_plan, mechanic_plan, show_plan, similar_slots
-from arcgen.tasks import shape
-from arcgen.taxonomy import CATEGORIES, MECHANICS
 
 PLANS = {
     "base": base_plan,

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arcgen.errors import InputError
+from arcgen.core.errors import InputError
 from arcgen.plan import MAX_SLOTS, load_plan, mechanic_plan, plan_from_json, show_plan, slot_from_json
 from tests.helpers import DATA
 

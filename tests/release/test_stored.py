@@ -12,13 +12,13 @@ import audit_tasks
 import generate_tasks
 import score_tasks
 import visualize_tasks
-from arcgen.authors.stored import load_rule
 from arcgen.plan import load_plan
-from arcgen.reference import load_reference
-from arcgen.taskfiles import read_tasks
-from tests.generation.runs import assert_complete, tasks_of, use
+from arcgen.rules.stored import load_rule
+from arcgen.sets.reference import load_reference
+from arcgen.sets.taskfiles import read_tasks
 from tests.helpers import DATA
 from tests.loopback import Loopback
+from tests.run.runs import assert_complete, tasks_of, use
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@
 import json
 
 import taskspec
-from arcgen.records import task_records
-from arcgen.storage import write_json
-from arcgen.tasks import Pair, Task
+from arcgen.core.storage import write_json
+from arcgen.core.tasks import Pair, Task
+from arcgen.sets.records import task_records
 
 
 def make_task(number, tests=1):

@@ -6,9 +6,9 @@ import threading
 import pytest
 from PIL import Image
 
-from arcgen.public import EVALUATION_SET, load_public
-from arcgen.records import grid_text, write_records
-from arcgen.tasks import NO_OUTPUT, Pair, Task
+from arcgen.core.tasks import NO_OUTPUT, Pair, Task
+from arcgen.sets.public import EVALUATION_SET, load_public
+from arcgen.sets.records import grid_text, write_records
 from tests.helpers import ROOT, run_script, start_script
 from tests.loopback import KEY
 from tests.loopback_faults import ODD, SPOILED, Response, error
@@ -131,7 +131,7 @@ def test_replies_are_reused_only_for_the_same_question(run, tasks, server, score
     write_run(run, tasks | {"t3": make_task(77)})
     assert new_calls() == 2
     assert read_scores(tmp_path / "out")["private"]["tasks"]["t3"]["score"] == 0
-    monkeypatch.setattr("arcgen.records._instructions", lambda: "Other words.")
+    monkeypatch.setattr("arcgen.sets.records._instructions", lambda: "Other words.")
     assert new_calls("--attempts", 1) == 7
 
 

@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 import visualize_tasks
-from arcgen.public import EVALUATION_SET, load_public
+from arcgen.core.storage import write_json
 from arcgen.scoring.chart import scores_chart
 from arcgen.scoring.sets import load_sets, sample
-from arcgen.storage import write_json
+from arcgen.sets.public import EVALUATION_SET, load_public
 from tests.helpers import ROOT, run_script
 from tests.scoring.sets import (
     make_task,

@@ -4,7 +4,7 @@ import json
 
 from PIL import Image
 
-from arcgen.tasks import Pair, Task
+from arcgen.core.tasks import Pair, Task
 from tests.helpers import grid
 
 MARKUP = '</script><img src="data:," onerror="window.ran=1"><script>window.ran=1</script>{{ 7*7 }}<!--'

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 from scipy.stats import binomtest
 
-from arcgen.review import rejected_ids
-from arcgen.runfolder import RunFolder
+from arcgen.sets.review import rejected_ids
+from arcgen.sets.runfolder import RunFolder
 from arcgen.views.images import refresh_images
 from tests.helpers import grid, run_script
 from tests.views.sets import MARKUP, RULES, TASKS, contents, task, visible_files, write_run, write_tasks

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from PIL import ImageColor
 from scipy import ndimage
 
-from arcgen.tasks import NO_OUTPUT, Pair, Task
+from arcgen.core.tasks import NO_OUTPUT, Pair, Task
 from arcgen.views.canvas import ARC_COLORS, GRID_LINE, RED_INK
 from arcgen.views.pictures import contact_sheet, task_picture
 from tests.helpers import grid

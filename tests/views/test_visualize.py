@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from arcgen.runfolder import RunFolder
+from arcgen.sets.runfolder import RunFolder
 from arcgen.views.images import refresh_images
 from tests.helpers import run_script
 from tests.views.sets import (

@@ -7,15 +7,15 @@ from concurrent.futures import Future
 from typing import Any
 
 from arcgen.authors.author import NO_FAMILY_FITS, Attempt, Author, Candidate, Failure
-from arcgen.authors.builtin.catalog import all_families, rule_key
 from arcgen.authors.builtin.compose import Order, compose
-from arcgen.authors.builtin.family import Family
-from arcgen.authors.builtin.likeness import Steering
-from arcgen.authors.builtin.recipe import RecipeRule
-from arcgen.processes import process_pool
-from arcgen.reference import Reference
+from arcgen.core.processes import process_pool
+from arcgen.core.slots import Slot
+from arcgen.rules.builtin.catalog import all_families, rule_key
+from arcgen.rules.builtin.family import Family
+from arcgen.rules.builtin.likeness import Steering
+from arcgen.rules.builtin.recipe import RecipeRule
 from arcgen.rules.rejection import Rejection
-from arcgen.slots import Slot
+from arcgen.sets.reference import Reference
 
 # 3% of a 400-task set, which is also 48% of a mechanic's 25.
 _FAMILY_CAP = 12

@@ -8,16 +8,16 @@ from itertools import islice, product
 from random import Random
 
 from arcgen.authors.author import NO_FAMILY_FITS
-from arcgen.authors.builtin.catalog import all_families, named_colors, variants
-from arcgen.authors.builtin.family import Family
-from arcgen.authors.builtin.likeness import Aim
-from arcgen.authors.builtin.recipe import Recipe, RecipeRule
-from arcgen.authors.builtin.view import VIEWS, View
-from arcgen.checks.gates import Proof, prove
+from arcgen.core.slots import Slot
+from arcgen.core.tasks import Shape, density, shape, shape_relation
+from arcgen.gates.proof import Proof, prove
+from arcgen.rules.builtin.catalog import all_families, named_colors, variants
+from arcgen.rules.builtin.family import Family
+from arcgen.rules.builtin.likeness import Aim
+from arcgen.rules.builtin.recipe import Recipe, RecipeRule
+from arcgen.rules.builtin.view import VIEWS, View
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Draw
-from arcgen.slots import Slot
-from arcgen.tasks import Shape, density, shape, shape_relation
 
 # Above this density a slot asks for a coloured background or a grid-filling pattern.
 _DENSE = 0.72

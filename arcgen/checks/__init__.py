@@ -1,1 +1,0 @@
-"""The gates a task must pass, shared by generation and audit."""

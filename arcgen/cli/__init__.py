@@ -1,0 +1,1 @@
+"""Flags and closing messages. Only this package and the scripts know argparse."""

@@ -1,0 +1,1 @@
+"""What everything else stands on: grids, tasks, slots, errors, files and the terminal."""

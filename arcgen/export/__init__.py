@@ -1,0 +1,1 @@
+"""Writing a set out for other tools."""

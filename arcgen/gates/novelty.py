@@ -1,0 +1,117 @@
+"""Gates 4 and 5: a rule is new if it solves no accepted or public task, and no accepted rule solves its task.
+
+Trying every pair would grow with the square of the set, so only tasks with close signatures are tried.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from arcgen.core.tasks import Task
+from arcgen.gates.signatures import Signature, nearest, signature
+from arcgen.gates.solving import Puzzle, Solver
+from arcgen.rules.rule import Rule
+from arcgen.sets.public import all_public
+
+PUBLIC_SHORTLIST = 40
+# Built-in rules come in families of look-alikes and need the longer list. They are also cheaper to try.
+ACCEPTED_SHORTLIST = 64
+SANDBOXED_SHORTLIST = 20
+
+# How many matchings of colours the closest tasks get. The others get one.
+_TRIES_BY_RANK = (6, 3, 2)
+
+
+def solved_public_task(rule: Rule, task: Task) -> str | None:
+    """The key in `all_public()` of a task whose training pairs the rule reproduces. `task` is its own."""
+    return next(solved_public_tasks(rule, task, PUBLIC_SHORTLIST), None)
+
+
+def solved_public_tasks(rule: Rule, task: Task, shortlist: int) -> Iterator[str]:
+    """Try that many tasks that look like the rule's own, and those that unlike rules are known to solve."""
+    solver = Solver(rule, task, Puzzle(task.answered_pairs))
+    keys = list(all_public())
+    closest = [
+        keys[index] for index in nearest(_public_signatures(), signature(task.answered_pairs), shortlist)
+    ]
+    for rank, key in enumerate(dict.fromkeys(closest + _often_solved())):
+        if solver.solves(_public_puzzle(key), _tries(rank)):
+            yield key
+
+
+@cache
+def _often_solved() -> list[str]:
+    """Plain public tasks, which richer rules solve as a special case. `benchmarks.survey` finds them."""
+    return files("arcgen").joinpath("data/often_solved.txt").read_text(encoding="utf-8").split()
+
+
+@cache
+def _public_signatures() -> Signature:
+    return np.array([signature(task.train[:3]) for task in all_public().values()])
+
+
+@cache
+def _public_puzzle(key: str) -> Puzzle:
+    task = all_public()[key]
+    training = Puzzle(task.train)
+    return training if training.telling else Puzzle(task.answered_pairs)
+
+
+def _tries(rank: int) -> int:
+    return _TRIES_BY_RANK[rank] if rank < len(_TRIES_BY_RANK) else 1
+
+
+@dataclass(frozen=True)
+class _Entry:
+    puzzle: Puzzle
+    solver: Solver | None
+    signature: Signature
+
+    def solves(self, other: "_Entry", tries: int) -> bool:
+        if self.solver is None:
+            return False
+        if self.solver.solves(other.puzzle, tries, as_is=tries > 1):
+            return True
+        if other.puzzle.telling or other.solver is None:
+            return False
+        # Tiny answers that fit after recolouring may be luck, so more of them must fit.
+        return self.solver.solves_recolored(other.puzzle, tries) and self.solver.solves(
+            other.solver.longer_puzzle, tries
+        )
+
+
+def _entry(task: Task, rule: Rule | None) -> _Entry:
+    puzzle = Puzzle(task.answered_pairs)
+    return _Entry(puzzle, Solver(rule, task, puzzle) if rule else None, signature(task.answered_pairs))
+
+
+class RuleIndex:
+    """The accepted tasks. One without a rule can be solved by others' rules, but solves nothing itself."""
+
+    def __init__(self, shortlist: int | None = None) -> None:
+        self._shortlist = shortlist
+        self._sandboxed = False
+        self._entries: list[tuple[str, _Entry]] = []
+        self._signatures: Signature = np.empty(0, np.float32)
+
+    def add(self, task_id: str, task: Task, rule: Rule | None) -> None:
+        entry = _entry(task, rule)
+        self._sandboxed |= rule is not None and rule.sandboxed
+        self._entries.append((task_id, entry))
+        self._signatures = np.append(self._signatures, entry.signature).reshape(len(self._entries), -1)
+
+    def same_rule(self, task: Task, rule: Rule | None) -> str | None:
+        """The id of an accepted task that this rule solves, or whose rule solves this task."""
+        if not self._entries:
+            return None
+        new = _entry(task, rule)
+        sandboxed = self._sandboxed or (rule is not None and rule.sandboxed)
+        shortlist = self._shortlist or (SANDBOXED_SHORTLIST if sandboxed else ACCEPTED_SHORTLIST)
+        for rank, index in enumerate(nearest(self._signatures, new.signature, shortlist)):
+            task_id, old = self._entries[index]
+            if new.solves(old, _tries(rank)) or old.solves(new, _tries(rank)):
+                return task_id
+        return None

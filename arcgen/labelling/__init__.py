@@ -1,0 +1,1 @@
+"""Asking a model to label, rate or describe tasks."""

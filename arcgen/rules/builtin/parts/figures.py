@@ -1,0 +1,102 @@
+"""Random connected shapes, as masks of 0 and 1 that touch all four sides of their box."""
+
+from random import Random
+
+import numpy as np
+
+from arcgen.rules.builtin.parts.canvas import SIDES, Canvas, blank, cells, require, trim
+
+
+def block(rng: Random, height: int, width: int) -> Canvas:
+    return blank(height, width, 1)
+
+
+def ring(height: int, width: int) -> Canvas:
+    require(min(height, width) >= 3)
+    figure = blank(height, width, 1)
+    figure[1:-1, 1:-1] = 0
+    return figure
+
+
+def blob(rng: Random, height: int, width: int, size: int | None = None) -> Canvas:
+    """A lump grown cell by cell. With `size`, it has that many cells and may not fill the box."""
+    require(size is None or 0 < size <= height * width)
+    lump = [(rng.randrange(height), rng.randrange(width))]
+    rows, cols, seen = {lump[0][0]}, {lump[0][1]}, set(lump)
+    while len(lump) < size if size else len(rows) < height or len(cols) < width:
+        # Growing mostly from recent cells gives arms instead of a disc.
+        row, col = rng.choice(lump[-3:] if rng.random() < 0.7 else lump)
+        down, across = rng.choice(SIDES)
+        row, col = row + down, col + across
+        if 0 <= row < height and 0 <= col < width and (row, col) not in seen:
+            # A lump that is to span its box stays thin, as most drawn shapes are.
+            crowded = sum((row + y, col + x) in seen for y, x in SIDES) > 1
+            if crowded and not size and rng.random() < 0.7:
+                continue
+            lump.append((row, col))
+            seen.add((row, col))
+            rows.add(row)
+            cols.add(col)
+    figure = blank(height, width)
+    figure[tuple(zip(*lump, strict=True))] = 1
+    return trim(figure)
+
+
+def glyph(rng: Random, height: int, width: int) -> Canvas:
+    """Straight strokes that meet, like the letters L, T, F and H."""
+    figure = blank(height, width)
+    row, col = rng.choice([0, height // 2, height - 1]), rng.choice([0, width // 2, width - 1])
+    figure[row] = figure[:, col] = 1
+    for _ in range(rng.randint(0, 2)):
+        other_row, other_col = rng.randrange(height), rng.randrange(width)
+        low, high = sorted((col, other_col) if rng.random() < 0.5 else (0, width - 1))
+        if rng.random() < 0.5 and abs(other_row - row) > 1:
+            figure[other_row, low : high + 1] = 1
+        elif abs(other_col - col) > 1:
+            figure[min(row, other_row) : max(row, other_row) + 1, other_col] = 1
+    return figure
+
+
+def notched(rng: Random, height: int, width: int) -> Canvas:
+    """A block with a corner or two bitten off."""
+    figure = blank(height, width, 1)
+    if min(height, width) > 1:
+        figure[: rng.randint(1, height // 2), : rng.randint(1, width // 2)] = 0
+    if min(height, width) > 3 and rng.random() < 0.5:
+        figure[-rng.randint(1, (height - 1) // 2) :, -rng.randint(1, (width - 1) // 2) :] = 0
+    return figure[:: rng.choice([1, -1]), :: rng.choice([1, -1])]
+
+
+def sprite(rng: Random, height: int, width: int) -> Canvas:
+    """A figure with a mirror axis."""
+    if rng.random() < 0.5:
+        return _mirrored(rng, width, height).T
+    return _mirrored(rng, height, width)
+
+
+def _mirrored(rng: Random, height: int, width: int) -> Canvas:
+    half = rng.choice([blob, glyph])(rng, height, (width + 1) // 2)
+    return np.hstack([half, half[:, ::-1][:, width % 2 :]])
+
+
+def holed(rng: Random, height: int, width: int, holes: int = 1) -> Canvas:
+    """A figure with exactly that many holes."""
+    figure = ring(height, width)
+    if holes > 1 or rng.random() < 0.4:
+        figure[:] = 1
+        for _ in range(holes):
+            spots = [
+                (row, col) for row, col in cells(figure[2:, 2:]) if figure[row : row + 3, col : col + 3].all()
+            ]
+            require(spots)
+            row, col = rng.choice(spots)
+            figure[row + 1, col + 1] = 0
+    for row, col in ((0, 0), (0, -1), (-1, 0), (-1, -1)):
+        inner = figure[row + 1 if row == 0 else -2, col + 1 if col == 0 else -2]
+        if inner and rng.random() < 0.5:
+            figure[row, col] = 0
+    return figure
+
+
+def any_figure(rng: Random, height: int, width: int) -> Canvas:
+    return rng.choices([blob, glyph, notched, sprite, block], [4, 5, 1, 3, 1])[0](rng, height, width)

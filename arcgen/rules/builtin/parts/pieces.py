@@ -1,0 +1,134 @@
+"""The objects in a grid, and what can be measured of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+
+from arcgen.rules.builtin.parts.canvas import (
+    EIGHT_WAYS,
+    FOUR_WAYS,
+    Canvas,
+    Cell,
+    Mask,
+    cells,
+    enclosed,
+    inks,
+    main_ink,
+    require,
+    same,
+    stamp,
+)
+
+# No scene has more, so a grid with more is given up on before any slow work.
+MOST_PIECES = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """An object: its own cells within its box, and where the box lies."""
+
+    patch: Canvas
+    top: int = 0
+    left: int = 0
+
+    @property
+    def height(self) -> int:
+        return int(self.patch.shape[0])
+
+    @property
+    def width(self) -> int:
+        return int(self.patch.shape[1])
+
+    @property
+    def bottom(self) -> int:
+        return self.top + self.height - 1
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width - 1
+
+    @property
+    def box(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom + 1), slice(self.left, self.right + 1)
+
+    @cached_property
+    def mask(self) -> Mask:
+        mask: Mask = self.patch != 0
+        return mask
+
+    @cached_property
+    def size(self) -> int:
+        return int(np.count_nonzero(self.patch))
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return [(self.top + row, self.left + col) for row, col in cells(self.patch)]
+
+    @cached_property
+    def colors(self) -> list[int]:
+        return inks(self.patch)
+
+    @cached_property
+    def color(self) -> int:
+        """The commonest colour."""
+        return main_ink(self.patch)
+
+    @property
+    def specks(self) -> int:
+        """How many cells are not of the commonest colour."""
+        return self.size - int((self.patch == self.color).sum())
+
+    @cached_property
+    def holes(self) -> int:
+        return int(ndimage.label(enclosed(self.mask), FOUR_WAYS)[1])
+
+    @property
+    def form(self) -> tuple[int, bytes]:
+        """Equal for pieces of the same shape, whatever their colours."""
+        return self.width, self.mask.tobytes()
+
+    @property
+    def is_rectangle(self) -> bool:
+        return self.size == self.height * self.width
+
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether the shape has a horizontal or a vertical mirror axis."""
+        return same(self.mask, self.mask[::-1]) or same(self.mask, self.mask[:, ::-1])
+
+    def surrounds(self, other: "Piece") -> bool:
+        """Whether the other piece lies strictly within this one's box."""
+        return self.top < other.top <= other.bottom < self.bottom and (
+            self.left < other.left <= other.right < self.right
+        )
+
+    def distance(self, other: "Piece") -> int:
+        """The fewest straight steps between a cell of each."""
+        return min(abs(row - y) + abs(col - x) for row, col in self.cells for y, x in other.cells)
+
+    def moved(self, down: int, across: int) -> "Piece":
+        return Piece(self.patch, self.top + down, self.left + across)
+
+    def paint(self, grid: Canvas, color: int) -> None:
+        """Give this piece's cells one colour in place; 0 erases it."""
+        grid[self.box][self.mask] = color
+
+    def stamp(self, grid: Canvas, *, cover: bool = False) -> None:
+        stamp(grid, self.patch, self.top, self.left, cover=cover)
+
+
+def find_pieces(grid: Canvas | Mask, *, diagonal: bool = True, by_color: bool = False) -> list[Piece]:
+    """The connected groups of non-zero cells, by the top and then the left of their boxes.
+
+    For empty regions, pass a mask: `find_pieces(grid == 0, diagonal=False)`.
+    """
+    pieces: list[Piece] = []
+    for layer in [grid == color for color in inks(grid)] if by_color else [grid]:
+        labels, count = ndimage.label(layer, EIGHT_WAYS if diagonal else FOUR_WAYS)
+        require(len(pieces) + count <= MOST_PIECES)
+        for label, box in enumerate(ndimage.find_objects(labels), 1):
+            patch = np.where(labels[box] == label, grid[box], 0)
+            pieces.append(Piece(patch, int(box[0].start), int(box[1].start)))
+    return sorted(pieces, key=lambda piece: (piece.top, piece.left))

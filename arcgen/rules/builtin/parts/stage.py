@@ -1,0 +1,151 @@
+"""The stage on which a family sets one scene."""
+
+import math
+from collections.abc import Callable, Sequence
+from random import Random
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from arcgen.core.tasks import Shape
+from arcgen.rules.builtin.parts.canvas import Canvas, Mask, Unfit, blank, cells, require
+from arcgen.rules.builtin.parts.figures import any_figure
+from arcgen.rules.builtin.parts.pieces import Piece
+
+Figure = Callable[[Random, int, int], Canvas]
+
+# A smaller grid cannot spare its rim.
+_ROOMY = 10
+
+
+class Stage:
+    """An empty grid of the slot's size, the colours that are free to use, and the room that is left."""
+
+    def __init__(
+        self,
+        rng: Random,
+        shape: Shape,
+        output_shape: Shape,
+        inks: Sequence[int],
+        density: float,
+        *,
+        inks_in_use: int = 9,
+        clear_rim: bool = False,
+    ) -> None:
+        self.rng = rng
+        self.rows, self.cols = shape
+        self.out_rows, self.out_cols = output_shape
+        # The task still lacks the first ones, so scenes use them from the front.
+        self.inks = list(inks)
+        # The share of cells to cover, as far as the rule allows.
+        self.density = density
+        self.grid = blank(*shape)
+        self.taken: Mask = np.zeros(shape, dtype=bool)
+        self._cycle = self.inks[:inks_in_use]
+        self.clear_rim = clear_rim and min(shape) >= _ROOMY
+        self._inks_used = 0
+
+    def between(self, low: int, high: int) -> int:
+        require(low <= high)
+        return self.rng.randint(low, high)
+
+    def ink(self) -> int:
+        """The next free colour; they come round again."""
+        require(self._cycle)
+        self._inks_used += 1
+        return self._cycle[(self._inks_used - 1) % len(self._cycle)]
+
+    def distinct_inks(self, least: int, most: int | None = None) -> list[int]:
+        """From `least` to `most` different free colours, shuffled. `ink` may give them out again."""
+        require(len(self.inks) >= least)
+        chosen = self.inks[: max(least, min(most or least, len(self._cycle)))]
+        self.rng.shuffle(chosen)
+        return chosen
+
+    def reserve_ink(self) -> int:
+        """A free colour that nothing else in this scene will be given."""
+        require(self.inks)
+        color = self.inks.pop(0)
+        self._cycle = self._cycle[1:] or self.inks[:1]
+        return color
+
+    @property
+    def side(self) -> int:
+        """A longest side for figures that suits the grid's size and the density."""
+        return max(2, min(8, round(math.sqrt(self.rows * self.cols) * (0.17 + 0.4 * min(self.density, 0.4)))))
+
+    def crowd(self, least: int = 2, most: int = 10, side: int | None = None) -> int:
+        """About how many figures of that side give the density."""
+        cover = min(self.density, 0.33) * self.rows * self.cols
+        return max(
+            least, min(most, round(cover / (0.5 * (side or self.side) ** 2) + self.rng.uniform(-1, 1)))
+        )
+
+    @property
+    def sparse(self) -> bool:
+        """Whether the scene has yet to reach the density."""
+        return bool(np.count_nonzero(self.grid) < self.density * self.grid.size)
+
+    def figure(self, side: int | None = None, kind: Figure = any_figure) -> Canvas:
+        """A shape of 0 and 1, at most `side` long; multiply it by a colour."""
+        side = side or self.side
+        low = max(2, side - 2)
+        return kind(
+            self.rng, min(self.between(low, side), self.rows), min(self.between(low, side), self.cols)
+        )
+
+    def spots(self, height: int, width: int, *, gap: int = 1, edge: int = 0) -> Mask:
+        """The top-left corners at which that box is `gap` from all taken cells and `edge` from the rim."""
+        free = np.zeros_like(self.taken)
+        rows, cols = self.rows - height + 1, self.cols - width + 1
+        if min(rows, cols) > 2 * edge:
+            padded = np.zeros((self.rows + 2 * gap, self.cols + 2 * gap), dtype=bool)
+            padded[gap : gap + self.rows, gap : gap + self.cols] = self.taken
+            strips = sliding_window_view(padded, height + 2 * gap, axis=0).max(axis=2)
+            blocked = sliding_window_view(strips, width + 2 * gap, axis=1).max(axis=2)
+            inner = slice(edge, rows - edge), slice(edge, cols - edge)
+            free[inner] = ~blocked[inner]
+        return free
+
+    def put(self, patch: Canvas, top: int, left: int) -> Piece:
+        """Paint a patch there and take its whole box, so that zeros can hold room for the output."""
+        piece = Piece(patch, top, left)
+        piece.stamp(self.grid, cover=True)
+        self.taken[piece.box] = True
+        return piece
+
+    def try_place(
+        self, patch: Canvas, *, gap: int = 1, edge: int = 0, within: Mask | None = None
+    ) -> Piece | None:
+        """Put a patch at a random free spot, its top-left corner `within` that mask if one is given."""
+        height, width = patch.shape
+        if height > self.rows or width > self.cols:
+            return None
+        free = self.spots(height, width, gap=gap, edge=edge)
+        spots = np.flatnonzero(free if within is None else free & within)
+        if within is None and self.clear_rim:
+            free[[0, self.rows - height]] = free[:, [0, self.cols - width]] = False
+            spots = np.flatnonzero(free) if free.any() else spots
+        if not spots.size:
+            return None
+        return self.put(patch, *divmod(int(spots[self.rng.randrange(spots.size)]), self.cols))
+
+    def place(self, patch: Canvas, *, gap: int = 1, edge: int = 0, within: Mask | None = None) -> Piece:
+        piece = self.try_place(patch, gap=gap, edge=edge, within=within)
+        if piece is None:
+            raise Unfit
+        return piece
+
+    def scatter(self, patches: Sequence[Canvas], least: int, *, gap: int = 1, edge: int = 0) -> list[Piece]:
+        """Place the first `least` patches, and those of the rest that find room."""
+        require(len(patches) >= least)
+        placed = [self.place(patch, gap=gap, edge=edge) for patch in patches[:least]]
+        extras = (self.try_place(patch, gap=gap, edge=edge) for patch in patches[least:])
+        return placed + [piece for piece in extras if piece]
+
+    def sprinkle(self, count: int, colors: Sequence[int], *, within: Mask | None = None) -> None:
+        """Recolour that many random cells: of the background, or of `within`."""
+        spots = cells(self.grid == 0 if within is None else within)
+        require(colors and len(spots) >= count)
+        for index, spot in enumerate(self.rng.sample(spots, count)):
+            self.grid[spot] = colors[index % len(colors)]

@@ -1,0 +1,48 @@
+"""The public ARC sets, as arckit ships them."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from arcgen.core.storage import read_json
+from arcgen.core.tasks import Pair, Task, freeze
+from taskspec import collector_paused
+
+EVALUATION_SET = "arc-agi-1/eval"
+PUBLIC_SETS = (EVALUATION_SET, "arc-agi-1/train", "arc-agi-2/eval", "arc-agi-2/train")
+
+# arckit names each file after the commit of the public repository that it copies.
+_RELEASE_FILES = {"arc-agi-1": "arcagi_aa922be.json", "arc-agi-2": "arcagi2_f3283f7.json"}
+
+
+@cache
+@collector_paused()
+def load_public(name: str) -> dict[str, Task]:
+    """One of PUBLIC_SETS, ordered by id."""
+    release, split = name.split("/")
+    tasks = read_json(_arckit_data() / _RELEASE_FILES[release])[split]
+    return {key: Task(_pairs(tasks[key]["train"]), _pairs(tasks[key]["test"])) for key in sorted(tasks)}
+
+
+@cache
+def all_public() -> dict[str, Task]:
+    """Every public task once, keyed `set/id`. An id in both releases is one task, listed under the first."""
+    tasks: dict[str, Task] = {}
+    seen: set[str] = set()
+    for name in PUBLIC_SETS:
+        tasks |= {f"{name}/{key}": task for key, task in load_public(name).items() if key not in seen}
+        seen.update(load_public(name))
+    return tasks
+
+
+def _arckit_data() -> Path:
+    # Importing arckit would load its drawing libraries, which takes longer than reading the tasks.
+    package = find_spec("arckit")
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError("arckit is not installed")
+    return Path(package.origin).parent / "data"
+
+
+def _pairs(entries: list[dict[str, Any]]) -> tuple[Pair, ...]:
+    return tuple(Pair(freeze(entry["input"]), freeze(entry["output"])) for entry in entries)

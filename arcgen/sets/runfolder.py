@@ -1,0 +1,92 @@
+"""The layout of a run folder, and read-only access to what a run knows about its tasks."""
+
+import shlex
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from arcgen.core.errors import InputError
+from arcgen.core.source import RuleSource
+from arcgen.core.storage import read_json
+
+FORMAT_VERSION = 1
+
+TASKS = "tasks.json"
+RECORDS = "tasks.jsonl"
+SEPARATED = "separated"
+REPORT = "sanity_check.json"
+CHART = "distribution.png"
+RULES = "rules"
+IMAGES = "images"
+SETTINGS = "run.json"
+JOURNAL = "journal.jsonl"
+# There from the first moment until every slot is filled and written, so it survives a kill.
+UNFINISHED = "UNFINISHED"
+
+RULE_SUFFIXES = {"program": ".py", "recipe": ".json"}
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def unfinished(self) -> bool:
+        return (self.path / UNFINISHED).exists()
+
+    @property
+    def resume_flag(self) -> str:
+        return f"--resume {shlex.quote(str(self.path))}"
+
+    @cached_property
+    def report(self) -> dict[str, Any]:
+        """`sanity_check.json`; empty if the run was stopped before writing one."""
+        path = self.path / REPORT
+        return read_versioned(path) if path.exists() else {}
+
+    def sentence(self, task_id: str) -> str | None:
+        sentence = self.report.get("transformation_descriptions", {}).get(task_id)
+        return sentence if isinstance(sentence, str) else None
+
+    def provenance(self, task_id: str) -> dict[str, Any]:
+        """The task's slot fields, with `slot_index`, `attempts`, `verified` and `checks`."""
+        return dict(self.report.get("slot_provenance", {}).get(task_id, {}))
+
+    def planned_labels(self, task_id: str) -> tuple[str | None, str | None]:
+        """Category and mechanic: the slot's, or else those of a built-in task's family."""
+        slot = self.provenance(task_id)
+        category = slot.get("category") or next(iter(slot.get("family_categories", ())), None)
+        return category, slot.get("mechanic") or slot.get("family_mechanic")
+
+    def rule_source(self, task_id: str) -> RuleSource | None:
+        if not task_id.isalnum():
+            return None
+        for kind, suffix in RULE_SUFFIXES.items():
+            path = self.path / RULES / f"{task_id}{suffix}"
+            if path.is_file():
+                return RuleSource(kind, path.read_text(encoding="utf-8-sig", errors="replace"))
+        return None
+
+
+def find_run(path: Path) -> RunFolder | None:
+    """The run that this path is, or whose tasks it names."""
+    candidates = [path]
+    absolute = path.absolute()
+    if absolute.name in (TASKS, RECORDS, SEPARATED):
+        candidates.append(absolute.parent)
+    if absolute.parent.name == SEPARATED:
+        candidates.append(absolute.parent.parent)
+    for folder in candidates:
+        if (folder / SETTINGS).is_file() and ((folder / JOURNAL).exists() or (folder / REPORT).exists()):
+            return RunFolder(folder)
+    return None
+
+
+def read_versioned(path: Path) -> dict[str, Any]:
+    content = read_json(path)
+    if not isinstance(content, dict) or not isinstance(content.get("format_version"), int):
+        raise InputError(f"{path}: no format_version, so this tool did not write it")
+    if content["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{path}: written by a newer release; upgrade arc-task-gen to open it")
+    return content

@@ -1,0 +1,172 @@
+"""From a path or a public set's name to its tasks and its problems."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import taskspec
+from arcgen.core.errors import InputError
+from arcgen.core.tasks import MalformedError, Task
+from arcgen.core.terminal import notice
+from arcgen.sets import runfolder
+from arcgen.sets.public import PUBLIC_SETS, load_public
+from arcgen.sets.runfolder import RunFolder, find_run
+from arcgen.sets.taskfiles.contents import OTHER_DATA, Entry, file_entries
+from arcgen.sets.taskfiles.decoding import Fault
+from arcgen.sets.taskfiles.folders import task_files
+from arcgen.sets.taskfiles.kaggle import challenges_beside
+
+MAX_TASKS = 1_000_000
+MAX_ID_LENGTH = 500
+_SHOWN = 20
+_PLACES_IN_A_TASK = ("train[", "test[")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a task, a line or a file was left out. `message` names file, task and place."""
+
+    task: str | None
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class TaskSet:
+    name: str
+    path: Path | None
+    tasks: dict[str, Task]
+    problems: list[Problem]
+    run: RunFolder | None
+
+    def named(self, words: Iterable[str]) -> list[str]:
+        """The good tasks among these ids, which may be joined by commas. An unknown id is an error."""
+        known = self.tasks.keys() | {problem.task for problem in self.problems}
+        ids = dict.fromkeys(
+            key for word in words for key in ([word] if word in known else filter(None, word.split(",")))
+        )
+        if unknown := [key for key in ids if key not in known]:
+            raise InputError(f"{self.name} has no task {', '.join(unknown)}")
+        return [key for key in ids if key in self.tasks]
+
+
+def read_tasks(source: str | Path, *, allow_bad_tasks: bool = False) -> TaskSet:
+    """Read a run, a file, a folder or one of PUBLIC_SETS.
+
+    Any problem raises InputError. With `allow_bad_tasks` the good tasks, which may be none, come back with
+    the problems, and the caller reports these.
+    """
+    path = Path(source)
+    if path.as_posix() in PUBLIC_SETS:
+        return TaskSet(path.as_posix(), None, dict(load_public(path.as_posix())), [], None)
+    if source == "":
+        raise InputError("the path of the tasks is empty")
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+    files = task_files(path) if is_folder else [path]
+    _mention_unfinished_runs(files)
+    is_one_file = not is_folder or files == [path / runfolder.TASKS]
+    entries = _named_file_entries(files[0]) if is_one_file else _folder_entries(files)
+    tasks, problems = _collect(path, entries)
+    if problems and not allow_bad_tasks:
+        raise InputError(_listing(problems))
+    if not tasks and not problems:
+        raise InputError(f"{path}: no tasks found")
+    return TaskSet(str(path), path, tasks, problems, find_run(path))
+
+
+def _unfinished_run(file: Path) -> RunFolder | None:
+    if file.parent.name == runfolder.SEPARATED:
+        run = RunFolder(file.parent.parent)
+    elif file.name in (runfolder.TASKS, runfolder.RECORDS):
+        run = RunFolder(file.parent)
+    else:
+        return None
+    return run if run.unfinished else None
+
+
+def _mention_unfinished_runs(files: list[Path]) -> None:
+    for file in {file.parent: file for file in files}.values():
+        if (run := _unfinished_run(file)) and file.exists():
+            notice(f"{run.path}: this run is unfinished and lacks tasks; finish it with {run.resume_flag}")
+
+
+def _why_unreadable(path: Path, error: OSError | MalformedError) -> str:
+    if isinstance(error, MalformedError):
+        return str(error)
+    if not isinstance(error, FileNotFoundError):
+        return str(error.strerror)
+    if run := _unfinished_run(path):
+        return f"this run has written no tasks yet; finish it with {run.resume_flag}"
+    return f"no such file or folder, and not a public set ({', '.join(PUBLIC_SETS)})"
+
+
+def _named_file_entries(path: Path) -> Iterator[Entry]:
+    try:
+        if challenges := challenges_beside(path):
+            raise InputError(f"{path}: holds answers only; name {challenges} and the two are joined")
+        yield from file_entries(path)
+    except (OSError, MalformedError) as error:
+        raise InputError(f"{path}: {_why_unreadable(path, error)}") from error
+
+
+def _folder_entries(files: list[Path]) -> Iterator[Entry]:
+    skipped = []
+    for path in files:
+        try:
+            entries = list(islice(file_entries(path), MAX_TASKS + 1))
+        except (OSError, MalformedError) as error:
+            entries = [Entry(str(path), None, Fault("bad_file", _why_unreadable(path, error)))]
+        if all(entry.outcome is OTHER_DATA for entry in entries):
+            skipped.append(str(path))
+        else:
+            yield from entries
+    if skipped:
+        more = f" and {len(skipped) - 5:,} more" if len(skipped) > 5 else ""
+        notice(f"Skipped, since they hold no task: {', '.join(skipped[:5])}{more}")
+
+
+@taskspec.collector_paused()
+def _collect(source: Path, entries: Iterable[Entry]) -> tuple[dict[str, Task], list[Problem]]:
+    tasks: dict[str, Task] = {}
+    problems: list[Problem] = []
+    first_places: dict[str, str] = {}
+    for count, (place, task_id, outcome) in enumerate(entries, 1):
+        if count > MAX_TASKS:
+            raise InputError(f"{source}: more than {MAX_TASKS:,} tasks, which is the limit")
+        if isinstance(outcome, Fault):
+            problems.append(_problem(place, task_id, outcome))
+        elif fault := _id_fault(task_id or "", first_places):
+            problems.append(_problem(place, task_id, fault))
+        else:
+            tasks[task_id or ""] = outcome
+        if task_id:
+            first_places.setdefault(task_id, place)
+    return tasks, problems
+
+
+def _id_fault(task_id: str, first_places: dict[str, str]) -> Fault | None:
+    if not task_id.strip() or len(task_id) > MAX_ID_LENGTH:
+        return Fault("bad_id", f"an id must have 1 to {MAX_ID_LENGTH} characters, and not be blank")
+    if task_id in first_places:
+        return Fault("duplicate_id", f"duplicate id; the first task with it is in {first_places[task_id]}")
+    return None
+
+
+def _problem(place: str, task_id: str | None, fault: Fault) -> Problem:
+    if task_id is None:
+        message = f"{place}: {fault.message}"
+    else:
+        joint = "," if fault.message.startswith(_PLACES_IN_A_TASK) else ":"
+        message = f"{place}: task {task_id[:MAX_ID_LENGTH]}{joint} {fault.message}"
+    return Problem(task_id, fault.kind, message.replace("\n", "\\n"))
+
+
+def _listing(problems: list[Problem]) -> str:
+    if len(problems) == 1:
+        return problems[0].message
+    lines = [f"{len(problems):,} problems:", *(problem.message for problem in problems[:_SHOWN])]
+    if len(problems) > _SHOWN:
+        lines.append(f"... and {len(problems) - _SHOWN:,} more")
+    return "\n  ".join(lines)

@@ -1,0 +1,1 @@
+"""The figures by which sets are compared, and the sanity check."""

@@ -1,0 +1,106 @@
+"""The sanity check: does a set look like the public evaluation set?
+
+Tasks are the unit of every test, because the grids of one task are far from independent.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from arcgen.core.slots import Slot
+from arcgen.core.tasks import Task
+from arcgen.core.taxonomy import MECHANICS
+from arcgen.core.terminal import result, show_table
+from arcgen.sets.reference import Reference
+from arcgen.stats.features import ALL_FIGURE_NAMES, FEATURES, Profile, profile, profile_figures
+from arcgen.stats.measures import Figures, Measures, figure_row, format_figure
+from arcgen.stats.twosample import FAIL, NOT_COMPARABLE, PASS, WARN, Check, check_feature
+
+# With fewer, the tolerances are so wide that PASS would say next to nothing.
+MIN_TASKS = 20
+
+
+@dataclass(frozen=True)
+class Comparison:
+    overall: str
+    summary: str
+    checks: dict[str, Check]
+    eval_stats: Figures
+    generated_stats: Figures
+    anchor_stats: Figures | None
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def show(self) -> None:
+        """Print the table of public against generated figures, and the verdict."""
+        if self.generated_stats["num_tasks"]:
+            self._show_figures()
+        result(f"\nSanity check: {self.overall}. {self.summary}")
+
+    def _show_figures(self) -> None:
+        statuses = {FEATURES[name].figure: check.status for name, check in self.checks.items()}
+        rows = [["Figure", "Public", "This set", "Gap", "Check"]]
+        for key, name in ALL_FIGURE_NAMES.items():
+            status = statuses.get(key, "").replace(NOT_COMPARABLE, "too few")
+            rows.append([*figure_row(key, name, self.eval_stats, self.generated_stats), status])
+        if self.anchor_stats and self.anchor_stats != self.eval_stats:
+            cells = ["Anchors", *(format_figure(key, self.anchor_stats[key]) for key in ALL_FIGURE_NAMES)]
+            for row, cell in zip(rows, cells, strict=True):
+                row.insert(-1, cell)
+        show_table("Match to the public evaluation set", rows[0], rows[1:])
+
+
+def compare(tasks: Mapping[str, Task], reference: Reference, slots: Sequence[Slot] = ()) -> Comparison:
+    """Judge a set against the public one. Gaps that its plan implies are not held against it."""
+    ours = [profile(task) for task in tasks.values()]
+    public = {key: profile(task) for key, task in reference.tasks.items()}
+    theirs = list(public.values())
+    anchors = [public[slot.anchor] for slot in slots if slot.anchor in public]
+    checks = {name: check_feature(feature, ours, theirs, anchors) for name, feature in FEATURES.items()}
+    obstacle = _too_few(len(ours)) or (_plan_obstacle(slots, theirs) if slots else None)
+    overall, summary = _not_comparable(obstacle, checks) if obstacle else _verdict(checks, len(ours))
+    return Comparison(
+        overall, summary, checks, _stats(theirs), _stats(ours), _stats(anchors) if anchors else None
+    )
+
+
+def _stats(profiles: Sequence[Profile]) -> Figures:
+    return {"num_tasks": len(profiles), **profile_figures(profiles)}
+
+
+def _too_few(count: int) -> str | None:
+    return f"A comparison needs {MIN_TASKS} tasks, and the set has {count}." if count < MIN_TASKS else None
+
+
+def _plan_obstacle(slots: Sequence[Slot], public: Sequence[Profile]) -> str | None:
+    """Why no set that follows this plan could stand in for the public one."""
+    covered = len({slot.mechanic for slot in slots})
+    if covered < len(MECHANICS) and all(slot.mechanic for slot in slots):
+        return f"The plan covers {covered} of {len(MECHANICS)} mechanics, so it cannot match the public set."
+    planned = [Profile(Measures.of_slot(slot)) for slot in slots]
+    # A plan that leaves the count of new test colours out reads as none, yet does not rule them out.
+    fixed = {name: feature for name, feature in FEATURES.items() if name != "new_test_color"}
+    checks = {name: check_feature(feature, planned, public) for name, feature in fixed.items()}
+    if differing := _named(checks, WARN, FAIL):
+        return f"The plan itself differs from the public set in {differing}, so its tasks cannot match."
+    return None
+
+
+def _not_comparable(obstacle: str, checks: Mapping[str, Check]) -> tuple[str, str]:
+    differing = _named(checks, WARN, FAIL)
+    return NOT_COMPARABLE, f"{obstacle} Checks out of tolerance: {differing}." if differing else obstacle
+
+
+def _verdict(checks: Mapping[str, Check], count: int) -> tuple[str, str]:
+    far, near = _named(checks, FAIL), _named(checks, WARN)
+    if far:
+        return FAIL, f"Far from the public set in {far}." + (f" It also differs in {near}." if near else "")
+    if near:
+        return WARN, f"The set differs from the public one in {near}."
+    return PASS, f"Within the tolerances for {count} tasks. This compares statistics, not difficulty."
+
+
+def _named(checks: Mapping[str, Check], *statuses: str) -> str:
+    names = (name for name, check in checks.items() if check.status in statuses)
+    return ", ".join(name.replace("_", " ").replace("color", "colour") for name in names)
