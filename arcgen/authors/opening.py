@@ -1,0 +1,36 @@
+"""Setting up an author that calls a model."""
+
+from collections.abc import Sequence
+
+from arcgen.authors.author import Author
+from arcgen.authors.grids import GridsAuthor
+from arcgen.authors.program import ProgramAuthor
+from arcgen.authors.wording import WordingFilter
+from arcgen.core.journal import Journal
+from arcgen.core.slots import Slot
+from arcgen.core.terminal import notice
+from arcgen.endpoint.client import Endpoint
+from arcgen.endpoint.embeddings import Embedder
+from arcgen.endpoint.options import EndpointOptions
+from arcgen.sets.reference import Reference
+
+
+def open_model_author(
+    name: str,
+    options: EndpointOptions,
+    journal: Journal,
+    reference: Reference,
+    slots: Sequence[Slot],
+    secret: str,
+    dedup_threshold: float | None,
+    eval_threshold: float | None,
+) -> Author:
+    endpoint = Endpoint(options, journal)
+    endpoint.check()
+    wording = WordingFilter(Embedder(endpoint), reference, dedup_threshold, eval_threshold)
+    notice(
+        f"Wording filter: {wording.model}; a rule is rejected at cosine {wording.dedup_threshold:.2f} to "
+        f"another and {wording.eval_threshold:.2f} to a public one."
+    )
+    kind = ProgramAuthor if name == "program" else GridsAuthor
+    return kind(endpoint, wording, len(slots))
