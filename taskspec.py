@@ -84,6 +84,11 @@ def post_process(text: str, rule: str) -> str:
     return POST_PROCESSES[rule](text)
 
 
+def without_thinking(reply: str) -> str:
+    """A reply without its inline reasoning, of which the start or the end may be missing."""
+    return re.split("<think(?:ing)?>", re.split("</think(?:ing)?>", reply)[-1])[0].strip()
+
+
 def _extract_letter(text: str) -> str:
     letter = re.search(r"(?<![^\W_])[A-E](?![^\W_])", text) or re.search("[A-E]", text)
     return letter[0] if letter else ""
@@ -144,7 +149,7 @@ def is_grid(text: str) -> bool:
 
 def _extract_grid(reply: str) -> str:
     """The last grid, in canonical form. If that one is broken the result is empty, never an earlier grid."""
-    text = re.split("</think(?:ing)?>", reply)[-1].partition("<think>")[0] + "\n"
+    text = without_thinking(reply) + "\n"
     for pattern, replacement in _UNWRAP:
         text = pattern.sub(replacement, text)
     listed = _last_match(_LIST_OF_ROWS, text, 0)
@@ -305,7 +310,7 @@ def _brief(value: object) -> str:
 # Files
 
 
-def _object_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     content = dict(pairs)
     if len(content) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -328,7 +333,7 @@ def explain(error: ValueError | RecursionError) -> str:
 
 
 def json_lines(
-    path: str | Path, make_object: Callable[[list[tuple[str, Any]]], object] = _object_without_repeats
+    path: str | Path, make_object: Callable[[list[tuple[str, Any]]], object] = unique_keys
 ) -> Iterator[tuple[int, Any]]:
     """Yield the number and value of each line that is not blank. An unreadable one is a ValidationError."""
     decode = json.JSONDecoder(object_pairs_hook=make_object).decode

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from time import monotonic
 from typing import TextIO
@@ -101,5 +102,13 @@ def command(main: Main) -> Callable[..., int]:
         except KeyboardInterrupt:
             notice("Interrupted.")
             return INTERRUPTED
+        except BrokenExecutor:
+            notice("error: a worker process was killed, most likely because memory ran out")
+            return 1
+        except MemoryError:
+            # Only after this block are the frames freed that hold the memory.
+            pass
+        notice("error: out of memory; give the command a smaller input, or more memory")
+        return 1
 
     return run

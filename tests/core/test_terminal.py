@@ -1,6 +1,7 @@
 import io
 import sys
 import unicodedata
+from concurrent.futures import BrokenExecutor
 
 import pytest
 from hypothesis import given
@@ -64,6 +65,8 @@ def test_progress_on_a_terminal_is_a_bar(capsys, monkeypatch):
         (InputError("bad file"), 2, "error: bad file"),
         (Stopped("budget spent"), 1, "error: budget spent"),
         (PermissionError(13, "Permission denied", "out.json"), 1, "error: out.json: Permission denied"),
+        (MemoryError(), 1, "error: out of memory; give the command a smaller input, or more memory"),
+        (BrokenExecutor(), 1, "error: a worker process was killed, most likely because memory ran out"),
         (KeyboardInterrupt(), 130, "Interrupted."),
     ],
 )

@@ -1,0 +1,83 @@
+"""Whole tasks, as ARC's folder or as Kaggle's pair of files."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from arcgen.core.errors import InputError
+from arcgen.core.fingerprint import canary, fingerprint
+from arcgen.core.tasks import NO_OUTPUT, Pair, Task
+from arcgen.export.folder import compact, replace_export
+from arcgen.sets.taskfiles import file_stem
+from arcgen.sets.taskfiles.kaggle import CHALLENGES, SOLUTIONS
+
+ABOUT = "CANARY.txt"
+_KAGGLE_PREFIX = "arc-agi_evaluation_"
+
+
+@dataclass(frozen=True)
+class Export:
+    """`fingerprint` and `canary` are those of the set that was given, also where its answers are withheld."""
+
+    folder: Path
+    task_count: int
+    fingerprint: str
+    canary: str
+    # Test answers or fresh pairs, whichever the files hold.
+    answer_count: int
+    # The tasks that got fewer fresh pairs than were asked for, each with the reason.
+    short: dict[str, str] = field(default_factory=dict)
+
+
+def write_set(
+    tasks: Mapping[str, Task], folder: str | Path, format: str = "arc", answers: bool = True
+) -> Export:
+    """Write the tasks to a folder that is new, empty or an earlier export, and open to its owner only."""
+    if format not in ("arc", "kaggle"):
+        raise InputError(f"the format of whole tasks is arc or kaggle, not {format!r}")
+    seal = fingerprint(tasks.values())
+    shown = tasks if answers else {key: _without_answers(task) for key, task in tasks.items()}
+    files = _arc_files(shown, canary(seal)) if format == "arc" else _kaggle_files(shown)
+    replace_export(Path(folder), chain(files, [about(seal)]))
+    count = sum(bool(pair.output) for task in shown.values() for pair in task.test)
+    return Export(Path(folder), len(tasks), seal, canary(seal), count)
+
+
+def about(seal: str, *remarks: str) -> tuple[str, str]:
+    """The name and text of the file that marks an export."""
+    return ABOUT, "\n".join([canary(seal), f"Fingerprint of the set: {seal}", *remarks, ""])
+
+
+def _without_answers(task: Task) -> Task:
+    return Task(task.train, tuple(Pair(pair.input, NO_OUTPUT) for pair in task.test))
+
+
+def _arc_files(tasks: Mapping[str, Task], mark: str) -> Iterator[tuple[str, str]]:
+    for task_id, task in tasks.items():
+        stem = file_stem(task_id)
+        own_id = {} if stem == task_id else {"id": task_id}
+        yield f"{stem}.json", compact(task.to_json() | own_id | {"canary": mark})
+
+
+def _kaggle_files(tasks: Mapping[str, Task]) -> list[tuple[str, str]]:
+    """Kaggle's notebooks loop over every key, so these files have no room for the canary."""
+    challenges: dict[str, Any] = {key: _without_answers(task) for key, task in tasks.items()}
+    files = [(_KAGGLE_PREFIX + CHALLENGES, _object({k: compact(t.to_json()) for k, t in challenges.items()}))]
+    if not any(pair.output for task in tasks.values() for pair in task.test):
+        return files
+    for task_id, task in tasks.items():
+        if task.answered_pairs != task.pairs:
+            raise InputError(
+                f"task {task_id} lacks a test answer, and Kaggle's solutions need them all; "
+                "use --format arc or --no-answers"
+            )
+    solutions = {key: compact([pair.output for pair in task.test]) for key, task in tasks.items()}
+    return [*files, (_KAGGLE_PREFIX + SOLUTIONS, _object(solutions))]
+
+
+def _object(texts: Mapping[str, str]) -> str:
+    """Members are turned into text one by one, since a large set's lists would not fit in memory."""
+    members = (f"{compact(key).rstrip()}:{text.rstrip()}" for key, text in texts.items())
+    return "{" + ",\n".join(members) + "}\n"
