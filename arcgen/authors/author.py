@@ -1,15 +1,18 @@
 """What the generation loop asks of an author."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arcgen.core.slots import Slot
 from arcgen.core.tasks import Task
 from arcgen.endpoint.usage import Usage
 from arcgen.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from arcgen.stats.difficulty import Evidence
 
 NO_FAMILY_FITS = "no_family_fits"
 
@@ -60,7 +63,10 @@ class Author(ABC):
 
     @abstractmethod
     def keep(self, attempt: Attempt, candidate: Candidate, *, replaced: bool = False) -> None:
-        """Learn of an accepted task. One that the user `replaced` is out of the set, but must not return."""
+        """Learn of an accepted task. One that was `replaced` is out of the set, but must not return.
+
+        On a resume, `candidate.rule` is None if this version can no longer run the stored rule.
+        """
 
     @abstractmethod
     def moves(self, earlier: Sequence[Failure], max_rounds: int) -> int:
@@ -73,6 +79,30 @@ class Author(ABC):
     @abstractmethod
     def report(self) -> dict[str, Any]:
         """The author's entries for the run's report."""
+
+    def exclude(self, task: Task, sentence: str | None, rule: Rule | None) -> None:
+        """Learn, before any attempt, of another set's task. Its sentence must never reach an endpoint."""
+        return
+
+    def fix(self, slot_indexes: Collection[int]) -> None:
+        """Learn that these slots' tasks were part of a finished set, so `review` cannot have them."""
+        return
+
+    def review(self) -> list[int]:
+        """With every slot filled, the slots to fill again for a better match in difficulty.
+
+        Their tasks count as replaced from here on. One for which no replacement is found comes back
+        through `keep`, as does one that the loop will not reopen. May raise Stopped.
+        """
+        return []
+
+    def difficulty(self, kept: Mapping[str, int]) -> "Evidence | None":
+        """What is known of the difficulty of these tasks, given as id and slot index. Makes no call."""
+        return None
+
+    def forecast_notice(self, slots: Sequence[Slot]) -> str | None:
+        """What the user should know before these open slots are started, also in a dry run."""
+        return None
 
     def priority(self, slot: Slot) -> tuple[float | str, ...]:
         """Slots are started from the lowest value up."""

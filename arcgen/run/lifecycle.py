@@ -82,21 +82,18 @@ def _open_author(run: Run, reference: Reference) -> Author:
 
         return BuiltinAuthor(run.plan.slots, reference, settings.endpoint.max_workers)
 
-    from arcgen.authors.grids import GridsAuthor
-    from arcgen.authors.program import ProgramAuthor
-    from arcgen.authors.wording import WordingFilter
-    from arcgen.endpoint.client import Endpoint
-    from arcgen.endpoint.embeddings import Embedder
+    from arcgen.authors.opening import open_model_author
 
-    endpoint = Endpoint(settings.endpoint, run.journal)
-    endpoint.check()
-    wording = WordingFilter(Embedder(endpoint), reference, settings.dedup_threshold, settings.eval_threshold)
-    notice(
-        f"Wording filter: {wording.model}; a rule is rejected at cosine {wording.dedup_threshold:.2f} to "
-        f"another and {wording.eval_threshold:.2f} to a public one."
+    return open_model_author(
+        settings.author,
+        settings.endpoint,
+        run.journal,
+        reference,
+        run.plan.slots,
+        settings.secret,
+        settings.dedup_threshold,
+        settings.eval_threshold,
     )
-    kind = ProgramAuthor if settings.author == "program" else GridsAuthor
-    return kind(endpoint, wording, len(run.plan.slots))
 
 
 def _complete(run: Run, author: Author, reference: Reference) -> Outcome:
