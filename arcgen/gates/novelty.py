@@ -5,16 +5,15 @@ Trying every pair would grow with the square of the set, so only tasks with clos
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from arcgen.core.tasks import Task
+from arcgen.gates.known import known_sets
 from arcgen.gates.signatures import Signature, nearest, signature
 from arcgen.gates.solving import Puzzle, Solver
 from arcgen.rules.rule import Rule
-from arcgen.sets.public import all_public
+from arcgen.sets.reference import Reference
 
 PUBLIC_SHORTLIST = 40
 # Built-in rules come in families of look-alikes and need the longer list. They are also cheaper to try.
@@ -25,39 +24,22 @@ SANDBOXED_SHORTLIST = 20
 _TRIES_BY_RANK = (6, 3, 2)
 
 
-def solved_public_task(rule: Rule, task: Task) -> str | None:
-    """The key in `all_public()` of a task whose training pairs the rule reproduces. `task` is its own."""
-    return next(solved_public_tasks(rule, task, PUBLIC_SHORTLIST), None)
+def solved_public_task(rule: Rule, task: Task, reference: Reference | None = None) -> str | None:
+    """The key of a public or reference task whose training pairs the rule reproduces. `task` is its own."""
+    return next(solved_public_tasks(rule, task, PUBLIC_SHORTLIST, reference), None)
 
 
-def solved_public_tasks(rule: Rule, task: Task, shortlist: int) -> Iterator[str]:
+def solved_public_tasks(
+    rule: Rule, task: Task, shortlist: int, reference: Reference | None = None
+) -> Iterator[str]:
     """Try that many tasks that look like the rule's own, and those that unlike rules are known to solve."""
     solver = Solver(rule, task, Puzzle(task.answered_pairs))
-    keys = list(all_public())
-    closest = [
-        keys[index] for index in nearest(_public_signatures(), signature(task.answered_pairs), shortlist)
-    ]
-    for rank, key in enumerate(dict.fromkeys(closest + _often_solved())):
-        if solver.solves(_public_puzzle(key), _tries(rank)):
-            yield key
-
-
-@cache
-def _often_solved() -> list[str]:
-    """Plain public tasks, which richer rules solve as a special case. `benchmarks.survey` finds them."""
-    return files("arcgen").joinpath("data/often_solved.txt").read_text(encoding="utf-8").split()
-
-
-@cache
-def _public_signatures() -> Signature:
-    return np.array([signature(task.train[:3]) for task in all_public().values()])
-
-
-@cache
-def _public_puzzle(key: str) -> Puzzle:
-    task = all_public()[key]
-    training = Puzzle(task.train)
-    return training if training.telling else Puzzle(task.answered_pairs)
+    own = signature(task.answered_pairs)
+    for known in known_sets(reference):
+        closest = [known.keys[index] for index in nearest(known.signatures, own, shortlist)]
+        for rank, key in enumerate(dict.fromkeys(closest + known.often_solved)):
+            if solver.solves(known.puzzle(key), _tries(rank)):
+                yield key
 
 
 def _tries(rank: int) -> int:

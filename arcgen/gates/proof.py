@@ -7,13 +7,15 @@ from arcgen.core.slots import Slot
 from arcgen.core.tasks import Shape, Task, shape
 from arcgen.gates.ambiguity import reject_if_plain, settle
 from arcgen.gates.build import Builder
-from arcgen.gates.copies import RICH_BITS, PairIndex, public_pairs, richness
+from arcgen.gates.copies import RICH_BITS, Copy, PairIndex, richness
 from arcgen.gates.draws import size_text
+from arcgen.gates.known import known_copies
 from arcgen.gates.novelty import RuleIndex, solved_public_task
 from arcgen.gates.shortcuts import SHORTCUT_COUNT, fitting_shortcuts
 from arcgen.gates.structure import REPEATED_ANSWER, places, structure_flaws
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Rule, RuleError
+from arcgen.sets.reference import Reference
 
 # Models miscount long rows, so a typed side may be off by this many cells or this share, whichever is more.
 _TYPED_SIDE_CELLS = 2
@@ -30,16 +32,16 @@ class Proof:
     checks: dict[str, Any]
 
 
-def prove(rule: Rule, slot: Slot, seed: int) -> Proof:
+def prove(rule: Rule, slot: Slot, seed: int, reference: Reference | None = None) -> Proof:
     """Build the rule's task for this slot and take it through the gates. Raises Rejection."""
     builder = Builder(rule, slot, seed)
     try:
-        return _gate(rule, builder.build(), builder)
+        return _gate(rule, builder.build(), builder, reference)
     except RuleError as error:
         raise Rejection("program_error", str(error)) from error
 
 
-def _gate(rule: Rule, draft: Task, builder: Builder) -> Proof:
+def _gate(rule: Rule, draft: Task, builder: Builder, reference: Reference | None) -> Proof:
     """The gates after building, which has already cured or rejected every flaw of structure."""
     _replay(rule, draft)
     reject_if_plain(draft)
@@ -47,8 +49,8 @@ def _gate(rule: Rule, draft: Task, builder: Builder) -> Proof:
     task = settled.task
     if settled.redraws:
         _replay(rule, task)
-    _reject_copy(public_pairs(), task, "public_copy")
-    if solved := solved_public_task(rule, task):
+    _reject_copy(known_copies(task, reference), "public_copy")
+    if solved := solved_public_task(rule, task, reference):
         raise Rejection("public_rule", other=solved)
     gates = ["structure", "replay", "ambiguity", "public_rule", "copied_grids"]
     return Proof(
@@ -56,7 +58,7 @@ def _gate(rule: Rule, draft: Task, builder: Builder) -> Proof:
     )
 
 
-def check_typed(task: Task, slot: Slot) -> Proof:
+def check_typed(task: Task, slot: Slot, reference: Reference | None = None) -> Proof:
     """The gates that apply to grids with no rule behind them. Raises Rejection."""
     _reject_misfit(task, slot)
     # With no rule to draw from, only an answer too rich to be one of a few counts as given away.
@@ -68,7 +70,7 @@ def check_typed(task: Task, slot: Slot) -> Proof:
     reject_if_plain(task)
     for shortcut in fitting_shortcuts(task):
         raise Rejection("ambiguous", f"{shortcut.name} fits every training pair but not the test")
-    _reject_copy(public_pairs(), task, "public_copy")
+    _reject_copy(known_copies(task, reference), "public_copy")
     gates = ["structure", "shortcuts", "copied_grids"]
     return Proof(task, None, {"gates": gates, "rivals_tried": SHORTCUT_COUNT, "redraws": 0})
 
@@ -81,7 +83,7 @@ class Accepted:
         self._rules = RuleIndex()
 
     def check(self, task: Task, rule: Rule | None) -> None:
-        _reject_copy(self._pairs, task, "copied_pair")
+        _reject_copy(self._pairs.copies(task), "copied_pair")
         if other := self._rules.same_rule(task, rule):
             raise Rejection("same_rule", other=other)
 
@@ -97,8 +99,8 @@ def _replay(rule: Rule, task: Task) -> None:
         raise Rejection("replay_failed", str(error)) from error
 
 
-def _reject_copy(index: PairIndex, task: Task, reason: str) -> None:
-    if copies := index.copies(task):
+def _reject_copy(copies: list[Copy], reason: str) -> None:
+    if copies:
         raise Rejection(reason, other=copies[0].other)
 
 
