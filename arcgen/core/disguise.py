@@ -1,7 +1,9 @@
 """A task with the same rule but other grids, which a model cannot match against its memory of the text."""
 
+from collections.abc import Mapping
 from random import Random
 
+from arcgen.core.seeds import derive_rng, derive_seed
 from arcgen.core.tasks import Grid, Pair, Task, freeze
 
 
@@ -18,6 +20,16 @@ def disguise(task: Task, rng: Random) -> Task:
 
     order = _shuffled_wholly(len(task.train), rng)
     return Task(tuple(changed(task.train[index]) for index in order), tuple(map(changed, task.test)))
+
+
+def disguised_set(tasks: Mapping[str, Task]) -> dict[str, Task]:
+    """Each task in a disguise that its id alone decides, so that an export and a later scoring agree."""
+    return {disguised_id(key): disguise(task, derive_rng("disguised", key)) for key, task in tasks.items()}
+
+
+def disguised_id(task_id: str) -> str:
+    """An id under which a solver cannot look the task up."""
+    return f"{derive_seed('disguised id', task_id) % 16**12:012x}"
 
 
 def _mirrored(grid: Grid, table: list[int]) -> Grid:

@@ -27,6 +27,10 @@ def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":")) + "\n"
 
 
+def is_export(folder: Path) -> bool:
+    return (folder / MANIFEST).exists()
+
+
 def earlier_export(folder: Path) -> Hashes:
     """The files in the folder, all of which an export wrote. Any other or changed file is an error."""
     if not folder.exists():
