@@ -8,7 +8,7 @@ import pytest
 from arcgen.core.tasks import Task, area
 from arcgen.plan import category_plan, plan_from_json
 from arcgen.rules.builtin.catalog import rule_key
-from arcgen.rules.builtin.recipe import Recipe
+from arcgen.rules.builtin.recipe_file import read_recipe
 from arcgen.run.lifecycle import generate
 from arcgen.run.settings import Settings
 from arcgen.sets.reference import load_reference
@@ -26,7 +26,7 @@ from tests.run.runs import (
 
 
 def rule_keys(folder):
-    return [rule_key(Recipe.from_text(path.read_text()).family) for path in (folder / "rules").iterdir()]
+    return [rule_key(read_recipe(path.read_text()).recipe().family) for path in (folder / "rules").iterdir()]
 
 
 def test_the_demo_makes_32_tasks_with_pictures_and_never_calls_an_endpoint(data_dir):

@@ -60,9 +60,10 @@ class BuiltinAuthor(Author):
         self._used_rules.add(rule_key(variant))
 
     def keep(self, attempt: Attempt, candidate: Candidate, *, replaced: bool = False) -> None:
-        variant = _variant(candidate)
-        self._used_rules.add(rule_key(variant))
-        self._family_uses[type(variant).__name__] += not replaced
+        # A task whose recipe is retired comes without a rule.
+        if candidate.rule:
+            self._used_rules.add(rule_key(_variant(candidate)))
+        self._family_uses[candidate.details["family"]] += not replaced
         if anchor := self._reference.tasks.get(attempt.slot.anchor or ""):
             self._steering.note(candidate.task.pairs, anchor.pairs)
 

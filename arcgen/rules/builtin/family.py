@@ -6,10 +6,13 @@ from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
 from arcgen.core.tasks import Shape
-from arcgen.rules.builtin.parts.canvas import Canvas
+from arcgen.rules.builtin.parts.canvas import Canvas, Unfit
 from arcgen.rules.builtin.parts.stage import Stage
 
 Setting = str | int
+
+# Gates run rules on grids made for other rules, which break their assumptions in all these ways.
+NO_ANSWER = (Unfit, LookupError, ValueError, ArithmeticError, StopIteration)
 
 
 def part(*options: str) -> Any:
@@ -91,7 +94,11 @@ class Family(ABC):
 
     @abstractmethod
     def apply(self, grid: Canvas) -> Canvas:
-        """The output; `grid` is a copy that may be changed. Raises Unfit where there is no single answer."""
+        """The output; `grid` is a copy that may be changed.
+
+        `require` only what the rule needs to have a single answer. What merely makes a good scene, such as
+        several objects or no overlap, goes to `staging.expect`.
+        """
 
     @classmethod
     def options(cls, *roles: str) -> dict[str, tuple[Setting, ...]]:

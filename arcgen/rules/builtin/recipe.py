@@ -9,22 +9,22 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from random import Random
 from string import Template
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
+from arcgen import __version__
 from arcgen.core.source import RuleSource
 from arcgen.core.tasks import COLOR_NAMES, MAX_SIDE, Grid, Pair, Task, freeze
-from arcgen.rules.builtin.catalog import all_families, named_colors
-from arcgen.rules.builtin.family import Family
+from arcgen.rules.builtin.catalog import named_colors
+from arcgen.rules.builtin.family import NO_ANSWER, Family
 from arcgen.rules.builtin.likeness import Aim, look_distance, pair_look, shape_distance
-from arcgen.rules.builtin.parts.canvas import Canvas, Unfit, require
+from arcgen.rules.builtin.parts.canvas import Canvas, require
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.revisions import revision
+from arcgen.rules.builtin.staging import staging
 from arcgen.rules.builtin.view import VIEWS, View
 from arcgen.rules.rule import Draw, Rule, RuleError
-
-# Gates run rules on grids made for other rules, which break their assumptions in all these ways.
-_NO_ANSWER = (Unfit, LookupError, ValueError, ArithmeticError, StopIteration)
 
 _SCENES_PER_DRAW = 3
 # Under this density, a slot with a coloured background has some black in it too.
@@ -42,22 +42,13 @@ class Recipe:
     def to_text(self) -> str:
         fields = {
             "family": type(self.family).__name__,
+            "revision": revision(type(self.family)),
+            "version": __version__,
             "settings": asdict(self.family),
             "view": asdict(self.view),
             "background": self.background,
         }
         return json.dumps(fields, indent=1) + "\n"
-
-    @classmethod
-    def from_text(cls, text: str) -> Self:
-        try:
-            fields = json.loads(text)
-            family = all_families()[fields["family"]](**fields["settings"])
-            recipe = cls(family, View(**fields["view"]), range(10)[fields["background"]])
-            recipe.sentence()
-        except (ValueError, LookupError, TypeError) as error:
-            raise RuleError(f"not a recipe of the built-in author: {error!r}") from error
-        return recipe
 
     def sentence(self) -> str:
         names = {name: COLOR_NAMES[getattr(self.family, name)] for name in self.family.options("color")}
@@ -94,7 +85,7 @@ class RecipeRule(Rule):
         rng, scenes = Random(draw.seed), []
         aim = self._aim(draw, rng)
         for _ in range(_SCENES_PER_DRAW if aim else 1):
-            with suppress(*_NO_ANSWER):
+            with suppress(*NO_ANSWER):
                 scenes.append(self._scene(draw, aim, rng))
             if not scenes:
                 return None
@@ -102,7 +93,7 @@ class RecipeRule(Rule):
 
     def sample(self, draw: Draw) -> tuple[Pair, float] | None:
         """One scene with its answer, and how far it is from what was asked."""
-        with suppress(*_NO_ANSWER):
+        with suppress(*NO_ANSWER):
             return self.set_scene(draw)
         return None
 
@@ -120,8 +111,9 @@ class RecipeRule(Rule):
         stage, family = self._stage(draw, aim, rng), self.recipe.family
         wanted = stage.out_rows, stage.out_cols
         require(family.suits((stage.rows, stage.cols), wanted))
-        before = family.scene(stage).astype(int)
-        after = family.apply(before.copy()).astype(int)
+        with staging():
+            before = family.scene(stage).astype(int)
+            after = family.apply(before.copy()).astype(int)
         require(max(after.shape) <= MAX_SIDE and after.size)
         if after.shape == before.shape:
             require(np.count_nonzero(after != before) >= _smallest_visible_change(before))
@@ -133,7 +125,7 @@ class RecipeRule(Rule):
             output = self.recipe.family.apply(self._own(grid))
             require(max(output.shape) <= MAX_SIDE and output.size)
             return self._shown(output)
-        except _NO_ANSWER as error:
+        except NO_ANSWER as error:
             raise RuleError("the rule has no answer for this grid") from error
 
     def rivals(self, task: Task) -> Sequence[Rule]:
