@@ -12,7 +12,7 @@ from arcgen.core.terminal import result, show_table
 from arcgen.sets.public import load_public
 from arcgen.sets.reference import load_reference
 from arcgen.stats.sanity import compare
-from arcgen.stats.twosample import FAIL, PASS, WARN
+from arcgen.stats.verdicts import FAIL, PASS, WARN
 
 
 def shuffled(task: Task, rng: random.Random) -> Task:

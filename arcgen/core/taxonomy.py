@@ -44,3 +44,12 @@ LABEL_LISTS = {
     title: "\n".join(f"{name}: {meaning}" for name, meaning in meanings.items())
     for title, meanings in (("categories", CATEGORIES), ("mechanics", MECHANICS), ("levels", LEVELS))
 }
+
+
+def plain_label(text: str) -> str:
+    """`Flood-fill` and `flood fill` are `flood_fill`, and `recolour` is `recolor`."""
+    return "_".join(text.lower().replace("-", " ").replace("colour", "color").split())
+
+
+def nearest_level(level: float) -> int:
+    return int(level + 0.5)

@@ -1,20 +1,28 @@
-"""The two questions asked about a task, and the flags that their scripts share."""
+"""The two questions that are asked about a task, and reading their replies."""
 
-import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from string import Template
+from typing import Any, NamedTuple
 
-from arcgen.cli.arguments import positive_int
-from arcgen.cli.endpoint import add_endpoint_arguments
-from arcgen.core.tasks import Grid, Task
-from arcgen.core.taxonomy import CATEGORIES, LABEL_LISTS, MECHANICS, OTHER
+from arcgen.core.disguise import disguise
+from arcgen.core.rating import Rating
+from arcgen.core.seeds import derive_rng
+from arcgen.core.tasks import Grid, Task, shape
+from arcgen.core.taxonomy import CATEGORIES, LABEL_LISTS, MECHANICS, OTHER, plain_label
 from arcgen.endpoint.replies import BadReply, Message, job_messages, json_reply, load_prompt
-from arcgen.sets.reference import DESCRIPTIONS_FILE, LABELS_FILE
+from arcgen.sets.labels import rating_from_json
 
 TEST_TASKS = 10
 _MAX_DESCRIPTION_LENGTH = 2000
+
+
+class Entry(NamedTuple):
+    """What is known of one task: its text for each of a job's sections, and its rating if it has one."""
+
+    texts: dict[str, str]
+    rating: Rating | None = None
 
 
 @dataclass(frozen=True)
@@ -22,56 +30,63 @@ class Job:
     # Names the prompt file too.
     name: str
     activity: str
-    public_file: str
     sections: tuple[str, ...]
-    # From a reply to its text for each section. A BadReply's reason is shown, so it never quotes the reply.
-    read: Callable[[str], dict[str, str]]
+    # A BadReply's reason is shown, so it never quotes the reply.
+    read: Callable[[str], Entry]
+    rates: bool = False
 
     def messages(self, task: Task) -> list[Message]:
+        """The request. It shows the training pairs, and to a rater also the sizes of the tests."""
         rubric = Template(load_prompt("rubric").strip()).substitute(LABEL_LISTS)
         instructions = Template(load_prompt(self.name)).substitute(LABEL_LISTS, rubric=rubric)
         train = [
             {"input": _digit_rows(pair.input), "output": _digit_rows(pair.output)} for pair in task.train
         ]
-        return job_messages(instructions, {"job": self.name, "train": train})
+        block: dict[str, Any] = {"job": self.name, "train": train}
+        if self.rates:
+            block["test_shapes"] = [
+                {"input": shape(pair.input), "output": shape(pair.output) if pair.output else None}
+                for pair in task.test
+            ]
+        return job_messages(instructions, block)
+
+
+def disguised(task_id: str, task: Task) -> Task:
+    """A reference's task as a rater gets it, since one that the rater remembers would seem easy."""
+    return disguise(task, derive_rng("rating", task_id))
 
 
 def _digit_rows(grid: Grid) -> list[str]:
     return ["".join(map(str, row)) for row in grid]
 
 
-def _read_label(text: str) -> dict[str, str]:
+def _read_label(text: str) -> Entry:
     reply = json_reply(text, "category", "mechanic")
-    category, mechanic = _as_name(reply["category"]), _as_name(reply["mechanic"])
+    category, mechanic = plain_label(str(reply["category"])), plain_label(str(reply["mechanic"]))
     if category not in CATEGORIES:
         raise BadReply("the category is not in the list")
     if mechanic not in (*MECHANICS, OTHER):
         raise BadReply("the mechanic is not in the list")
-    return {"categories": category, "mechanics": mechanic}
+    rating = rating_from_json({name: _as_number(reply.get(name)) for name in Rating._fields})
+    return Entry({"categories": category, "mechanics": mechanic}, rating)
 
 
-def _as_name(value: object) -> str:
-    return "_".join(str(value).lower().replace("-", " ").replace("colour", "color").split())
+def _as_number(value: object) -> object:
+    """Models also write "3" and "30%"."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return float(value.strip().removesuffix("%"))
+    return value
 
 
-def _read_description(text: str) -> dict[str, str]:
+def _read_description(text: str) -> Entry:
     description = json_reply(text, "description")["description"]
     if not isinstance(description, str) or not any(map(str.isalpha, description)):
         raise BadReply("the description is not a sentence")
     if len(description) > _MAX_DESCRIPTION_LENGTH:
         raise BadReply(f"the description is longer than {_MAX_DESCRIPTION_LENGTH:,} characters")
-    return {"descriptions": " ".join(description.encode(errors="replace").decode().split())}
+    return Entry({"descriptions": " ".join(description.encode(errors="replace").decode().split())})
 
 
-LABEL = Job("label", "Labelling", LABELS_FILE, ("categories", "mechanics"), _read_label)
-DESCRIBE = Job("describe", "Describing", DESCRIPTIONS_FILE, ("descriptions",), _read_description)
-
-
-def add_labelling_arguments(parser: argparse.ArgumentParser, job: Job) -> None:
-    add = parser.add_argument
-    add("--tasks", metavar="PATH", help="this set in place of the public one; the result goes beside it")
-    add("--out", type=Path, metavar="FILE", help=f"the file to add to (default data/{job.public_file})")
-    add("--limit", type=positive_int, metavar="N", help="only the first N tasks of the set")
-    add("--test", action="store_true", help=f"try {TEST_TASKS} tasks and write nothing")
-    add("--force", action="store_true", help="pay again for tasks that are done")
-    add_endpoint_arguments(parser)
+LABEL = Job("label", "Labelling", ("categories", "mechanics"), _read_label, rates=True)
+DESCRIBE = Job("describe", "Describing", ("descriptions",), _read_description)

@@ -1,5 +1,6 @@
 """Plans: which slots a run fills, drawn so that together they match the public set."""
 
+from arcgen.plan.belonging import reference_of_plan
 from arcgen.plan.draw import ANCHOR_MODES, base_plan, category_plan, mechanic_plan
 from arcgen.plan.files import load_plan, plan_from_json, slot_from_json
 from arcgen.plan.plan import MAX_SLOTS, Plan
@@ -15,6 +16,7 @@ __all__ = [
     "load_plan",
     "mechanic_plan",
     "plan_from_json",
+    "reference_of_plan",
     "show_plan",
     "similar_slots",
     "slot_from_json",

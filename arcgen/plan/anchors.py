@@ -4,6 +4,7 @@ import random
 
 from arcgen.core.slots import Slot
 from arcgen.core.tasks import shape
+from arcgen.core.taxonomy import nearest_level
 from arcgen.sets.reference import Reference
 
 
@@ -17,7 +18,7 @@ def slot_from_anchor(
     borrowed: bool = False,
 ) -> Slot:
     """Read a slot whole from one public task, so that its properties keep their joint distribution."""
-    task = reference.tasks[anchor]
+    task, rating = reference.tasks[anchor], reference.ratings.get(anchor)
     return Slot(
         train_input_shapes=tuple(shape(pair.input) for pair in task.train),
         test_input_shapes=tuple(shape(pair.input) for pair in task.test),
@@ -28,6 +29,7 @@ def slot_from_anchor(
         test_new_colors=len(task.test_new_colors),
         category=category,
         mechanic=mechanic,
+        level=nearest_level(rating.level) if rating else None,
         anchor=anchor,
         anchor_pool_borrowed=borrowed,
     )

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from arcgen.core.errors import InputError
 from arcgen.core.seeds import derive_rng
-from arcgen.core.taxonomy import MECHANICS, OTHER
+from arcgen.core.taxonomy import MECHANICS, OTHER, plain_label
 from arcgen.plan.anchors import draw_palette
 from arcgen.plan.balance import Quota, balanced_draw
 from arcgen.plan.plan import MAX_SLOTS, Plan
@@ -60,11 +60,6 @@ def mechanic_names(typed: Sequence[str]) -> list[str]:
     return [name for name in MECHANICS if name in words or "all" in words]
 
 
-def plain_label(text: str) -> str:
-    """`Flood-fill` and `flood fill` are `flood_fill`."""
-    return "_".join(text.lower().replace("-", " ").split())
-
-
 def unknown_label(word: str, kind: str, names: Sequence[str]) -> str:
     """The message for a name that is not in its closed list."""
     choices = f"Choose from: {', '.join(names)}"
@@ -103,7 +98,7 @@ def _draw(
         replace(
             bare[anchor],
             palette=draw_palette(reference.color_frequency, len(bare[anchor].palette), rng),
-            category=None if kind == "base" else reference.categories[anchor],
+            category=None if kind == "base" else reference.categories.get(anchor),
             mechanic=mechanics[index] if mechanics else None,
             anchor_pool_borrowed=bool(quotas[index].pool.borrowed),
         )
@@ -112,4 +107,4 @@ def _draw(
     ]
     # A run that stops early then still holds a fair sample of its plan.
     rng.shuffle(slots)
-    return Plan(tuple(slots), kind)
+    return Plan(tuple(slots), kind, reference.identity)

@@ -11,9 +11,10 @@ from arcgen.core.errors import InputError
 from arcgen.core.slots import Slot
 from arcgen.core.storage import read_json
 from arcgen.core.tasks import MAX_SIDE, Shape
-from arcgen.core.taxonomy import CATEGORIES, MECHANICS
-from arcgen.plan.draw import plain_label, unknown_label
+from arcgen.core.taxonomy import CATEGORIES, MECHANICS, plain_label
+from arcgen.plan.draw import unknown_label
 from arcgen.plan.plan import MAX_SLOTS, Plan
+from arcgen.sets.reference import ReferenceId
 
 # The public sets have at most ten training pairs.
 MAX_PAIRS = 10
@@ -40,7 +41,8 @@ def plan_from_json(value: object, place: str) -> Plan:
     if len(entries) > MAX_SLOTS:
         raise InputError(f"{place}: {len(entries):,} slots, but a plan holds {MAX_SLOTS:,} at most")
     slots = (slot_from_json(entry, f"{place}: slot {index}") for index, entry in enumerate(entries))
-    return Plan(tuple(slots), "file")
+    named = value.get("reference") if isinstance(value, dict) else None
+    return Plan(tuple(slots), "file", None if named is None else ReferenceId.from_json(named, place))
 
 
 def slot_from_json(value: object, place: str) -> Slot:
@@ -62,6 +64,7 @@ def slot_from_json(value: object, place: str) -> Slot:
         test_new_colors=entry.test_new_colors(len(palette)),
         category=entry.label("category", CATEGORIES),
         mechanic=entry.label("mechanic", MECHANICS),
+        level=entry.optional("level", int, "a level"),
         anchor=entry.optional("anchor", str, "a task id"),
         anchor_pool_borrowed=bool(entry.optional("anchor_pool_borrowed", bool, "true or false")),
     )

@@ -10,6 +10,7 @@ from typing import Any
 from arcgen.core.errors import InputError
 from arcgen.core.slots import Slot
 from arcgen.core.storage import read_json, write_file
+from arcgen.sets.reference import ReferenceId
 
 # Each anchor then serves 25 slots; more would add tasks but no variety of shapes.
 MAX_SLOTS = 10_000
@@ -19,6 +20,8 @@ MAX_SLOTS = 10_000
 class Plan:
     slots: tuple[Slot, ...]
     kind: str  # "base", "category", "mechanic" or "file"
+    # None for a file that does not say.
+    reference: ReferenceId | None = None
 
     @property
     def category_counts(self) -> dict[str, int]:
@@ -34,6 +37,7 @@ class Plan:
 
     def to_json(self) -> dict[str, Any]:
         return {
+            **({"reference": self.reference.to_json(with_path=True)} if self.reference else {}),
             "num_slots": len(self.slots),
             "category_counts": self.category_counts,
             "mechanic_counts": self.mechanic_counts,

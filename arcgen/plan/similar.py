@@ -28,7 +28,7 @@ def similar_slots(reference: Reference, slot: Slot) -> list[Slot]:
         return []
 
     def distance(anchor: str) -> int:
-        other_category = slot.category not in (None, reference.categories[anchor])
+        other_category = slot.category not in (None, reference.categories.get(anchor))
         return _difference(slot, bare[anchor]) + _OTHER_CATEGORY * other_category
 
     others = sorted((key for key in _pool(reference, slot).anchors if key != slot.anchor), key=distance)
@@ -39,6 +39,7 @@ def similar_slots(reference: Reference, slot: Slot) -> list[Slot]:
             palette=palettes[len(bare[anchor].palette)],
             category=slot.category,
             mechanic=slot.mechanic,
+            level=slot.level,
             anchor_pool_borrowed=slot.anchor_pool_borrowed,
         )
         for anchor in others

@@ -5,12 +5,26 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from arcgen.core.storage import read_json
+from arcgen.core.storage import collector_paused, read_json
 from arcgen.core.tasks import Pair, Task, freeze
-from taskspec import collector_paused
 
 EVALUATION_SET = "arc-agi-1/eval"
 PUBLIC_SETS = (EVALUATION_SET, "arc-agi-1/train", "arc-agi-2/eval", "arc-agi-2/train")
+
+TITLES = {
+    EVALUATION_SET: "the ARC-AGI-1 evaluation set",
+    "arc-agi-1/train": "the ARC-AGI-1 training set",
+    "arc-agi-2/eval": "the ARC-AGI-2 evaluation set",
+    "arc-agi-2/train": "the ARC-AGI-2 training set",
+}
+
+# The releases below never change, so their fingerprints need not be worked out in every run.
+FINGERPRINTS = {
+    EVALUATION_SET: "a41757617ae275c3741bfa56ccd24cd7a38f7f11b187697232f8d5c811fd451b",
+    "arc-agi-1/train": "8afc737f7dc71af024a4338db9906ccf4d685675c7676f0cbd7a15d7b1b2d4e7",
+    "arc-agi-2/eval": "d07c67bcdca3f585e2935b56cd618d0a0b75e5548edb78a11796c3d28a1bd43a",
+    "arc-agi-2/train": "24cc4e44f3f686e2bb6e3a5dba29d73b8b9afb0cd2a27197e53576297f05e581",
+}
 
 # arckit names each file after the commit of the public repository that it copies.
 _RELEASE_FILES = {"arc-agi-1": "arcagi_aa922be.json", "arc-agi-2": "arcagi2_f3283f7.json"}

@@ -113,7 +113,7 @@ def format_gap(key: str, public: float | None, value: float | None) -> str:
         return "-"
     if key.startswith("share_"):
         return f"{100 * (value - public):+z.2f} pt"
-    return f"{value / public - 1:+z.2%}"
+    return f"{value / public - 1:+z.2%}" if public else f"{value:+z.2f}"
 
 
 def figure_row(key: str, name: str, public: Mapping[str, float | None], other: Figures) -> list[str]:

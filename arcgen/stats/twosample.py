@@ -11,12 +11,10 @@ import numpy as np
 from scipy import special
 
 from arcgen.stats.features import FEATURES, Feature, Profile
-
-PASS, WARN, FAIL, NOT_COMPARABLE = "PASS", "WARN", "FAIL", "NOT_COMPARABLE"
+from arcgen.stats.verdicts import FAIL, MIN_VALUES, NOT_COMPARABLE, PASS, WARN
 
 # Split over all checks, so that a sound set draws a false alarm about once in a hundred.
 ALPHA = 0.01 / len(FEATURES)
-_MIN_VALUES = 5
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,7 @@ def check_feature(
     """A gap from the public set counts only if it is neither chance, nor small, nor the plan's own."""
     method = _Flags() if feature.is_flag else _Amounts()
     ours, theirs, planned = feature.values(tasks), feature.values(public), feature.values(anchors)
-    if len(ours) < _MIN_VALUES:
+    if min(len(ours), len(theirs)) < MIN_VALUES:
         return Check(NOT_COMPARABLE, len(ours), method.name)
     effect, p_value = method.effect(ours, theirs), method.p_value(ours, theirs)
     anchor_effect = method.effect(ours, planned) if planned else None

@@ -1,0 +1,197 @@
+"""Whether a set is as hard as its reference, by ratings that are all on one rater's scale."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean, variance
+from typing import Literal, NamedTuple
+
+from arcgen.core.rating import Rating
+from arcgen.core.taxonomy import LEVELS, nearest_level
+from arcgen.core.terminal import result, show_table
+from arcgen.sets.reference import Reference
+from arcgen.stats.verdicts import FAIL, MIN_VALUES, NOT_COMPARABLE, PASS, WARN
+
+UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Ratings of a set's tasks, and the same rater's ratings of what they are compared with.
+
+    `anchors` holds, under a task's id, the rating of that task's anchor. A set without anchors has
+    `sample` instead: ratings of a random sample of the reference, by their own ids.
+    """
+
+    method: Literal["rated", "forecast"]
+    rater: str | None
+    tasks: dict[str, Rating]
+    anchors: dict[str, Rating] = field(default_factory=dict)
+    sample: dict[str, Rating] = field(default_factory=dict)
+
+
+class _Scale(NamedTuple):
+    title: str
+    read: Callable[[Rating], float]
+    style: str
+    unit: str = ""
+    # The largest gap that still counts as a match; None for a figure that is only shown.
+    tolerance: float | None = None
+    # +1 if a higher figure means a harder set.
+    direction: int = -1
+
+
+SCALES = {
+    "level": _Scale("mean level", lambda rating: rating.level, ".2f", "", 0.2, +1),
+    "forecast_score": _Scale("forecast score", lambda rating: rating.forecast_score, ".1f", "%", 5),
+    "share_plain": _Scale("at levels 1 and 2", lambda rating: 100 * (rating.level < 2.5), ".1f", "%"),
+}
+
+
+@dataclass(frozen=True)
+class Gap:
+    """`gap` is `this_set - baseline + plan_gap`, with a 95% interval from `low` to `high`."""
+
+    this_set: float
+    baseline: float
+    # How far the plan's anchors are from the whole reference, by the reference's own ratings.
+    plan_gap: float
+    gap: float
+    low: float
+    high: float
+    status: str | None
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    method: str
+    status: str
+    summary: str
+    rater: str | None = None
+    # "anchors", each paired with its task, or "sample" of the reference.
+    baseline: str | None = None
+    tasks: int = 0
+    figures: dict[str, Gap] = field(default_factory=dict)
+    # The shares of levels 1 to 5, in "this_set" and in the "baseline".
+    levels: dict[str, list[float]] = field(default_factory=dict)
+
+    @property
+    def source(self) -> str:
+        """How the difficulty is known, in a few words."""
+        if self.method == "rated":
+            return f"rated by {self.rater}" if self.rater else "rated"
+        return "forecast, not rated" if self.method == "forecast" else UNKNOWN
+
+    def show(self) -> None:
+        """Print the table and the verdict."""
+        self.show_figures()
+        result(f"\n{self.summary}")
+
+    def show_figures(self) -> None:
+        if not self.figures:
+            return
+        baseline = "Anchors" if self.baseline == "anchors" else "Reference"
+        rows = [["Figure", baseline, "This set", "Plan's own gap", "Gap", "95% interval", "Check"]]
+        for name, gap in self.figures.items():
+            scale = SCALES[name]
+            means = (f"{value:{scale.style}}{scale.unit}" for value in (gap.baseline, gap.this_set))
+            gaps = (_signed(value, scale) for value in (gap.plan_gap, gap.gap))
+            rows.append([scale.title, *means, *gaps, _interval(gap, scale), gap.status or ""])
+        if not any(abs(gap.plan_gap) > 1e-9 for gap in self.figures.values()):
+            rows = [row[:3] + row[4:] for row in rows]
+        show_table(f"Difficulty of {self.tasks:,} tasks, {self.source}", rows[0], rows[1:])
+
+
+def judge_difficulty(
+    evidence: Evidence | None, reference: Reference, anchors: Sequence[str] = ()
+) -> Difficulty:
+    """Compare tasks with their anchors pair by pair, or else with a sample of the reference.
+
+    `anchors` are the ids of the whole plan's anchors, one a slot.
+    """
+    if evidence is None or not evidence.tasks:
+        return _unknown("no task has been rated")
+    paired = [key for key in evidence.tasks if key in evidence.anchors]
+    is_paired = len(paired) >= MIN_VALUES
+    if is_paired:
+        ours, theirs = ([side[key] for key in paired] for side in (evidence.tasks, evidence.anchors))
+    else:
+        ours, theirs = list(evidence.tasks.values()), list(evidence.sample.values())
+    if len(ours) < MIN_VALUES:
+        return _unknown(f"fewer than {MIN_VALUES} tasks have a rating", evidence.rater)
+    if len(theirs) < MIN_VALUES:
+        return _unknown("too few of the reference's tasks have a rating on the same scale", evidence.rater)
+    planned = anchors if is_paired else ()
+    figures = {
+        name: _gap(scale, ours, theirs, is_paired, _plan_gap(scale, planned, reference.ratings))
+        for name, scale in SCALES.items()
+    }
+    status = next(name for name in (FAIL, WARN, PASS) if any(gap.status == name for gap in figures.values()))
+    return Difficulty(
+        evidence.method,
+        status,
+        _summary(evidence.method, figures),
+        evidence.rater,
+        "anchors" if is_paired else "sample",
+        len(ours),
+        figures,
+        {"this_set": level_shares(ours), "baseline": level_shares(theirs)},
+    )
+
+
+def level_shares(ratings: Sequence[Rating]) -> list[float]:
+    """The shares of levels 1 to 5. A forecast between two levels counts for the nearer."""
+    return [fmean(nearest_level(rating.level) == level for rating in ratings) for level in LEVELS]
+
+
+def _unknown(reason: str, rater: str | None = None) -> Difficulty:
+    summary = f"Difficulty is unknown, as {reason}; label_eval_tasks.py --tasks rates a set."
+    return Difficulty(UNKNOWN, NOT_COMPARABLE, summary, rater)
+
+
+def _plan_gap(scale: _Scale, anchors: Sequence[str], ratings: Mapping[str, Rating]) -> float:
+    planned = [scale.read(ratings[key]) for key in anchors if key in ratings]
+    return fmean(planned) - fmean(map(scale.read, ratings.values())) if planned else 0.0
+
+
+def _gap(scale: _Scale, ours: list[Rating], theirs: list[Rating], is_paired: bool, plan_gap: float) -> Gap:
+    from scipy.special import stdtrit
+
+    sides = [[scale.read(rating) for rating in side] for side in (ours, theirs)]
+    samples = [[a - b for a, b in zip(*sides, strict=True)]] if is_paired else sides
+    error = math.sqrt(sum(variance(sample) / len(sample) for sample in samples))
+    margin = float(stdtrit(min(map(len, samples)) - 1, 0.975)) * error
+    this_set, baseline = map(fmean, sides)
+    gap = this_set - baseline + plan_gap
+    status = _status(abs(gap), margin, scale.tolerance) if scale.tolerance else None
+    return Gap(this_set, baseline, plan_gap, gap, gap - margin, gap + margin, status)
+
+
+def _status(size: float, margin: float, tolerance: float) -> str:
+    if size - margin > 2 * tolerance:
+        return FAIL
+    # A gap of twice the tolerance never passes, however few the ratings.
+    return WARN if size > min(max(tolerance, margin), 2 * tolerance) else PASS
+
+
+def _summary(method: str, figures: Mapping[str, Gap]) -> str:
+    level, score = (
+        f"{scale.title} {_signed(figures[name].gap, scale)} ({_interval(figures[name], scale)})"
+        for name, scale in SCALES.items()
+        if scale.tolerance
+    )
+    harder = {
+        gap.gap * SCALES[name].direction > 0 for name, gap in figures.items() if gap.status in (WARN, FAIL)
+    }
+    verdicts = {(): "not clearly harder or easier than", (True,): "harder than", (False,): "easier than"}
+    verdict = verdicts.get(tuple(harder), "unlike")
+    how = "As rated" if method == "rated" else "By forecast only"
+    return f"{how}, the set is {verdict} the reference: {level}, {score}."
+
+
+def _signed(value: float, scale: _Scale) -> str:
+    return f"{value:+z{scale.style}}" + (" pt" if scale.unit else "")
+
+
+def _interval(gap: Gap, scale: _Scale) -> str:
+    return f"{gap.low:+z{scale.style}} to {gap.high:+z{scale.style}}"
