@@ -1,23 +1,14 @@
-"""Tasks as JSON Lines: the schema, its validator, and the way from a task to a prompt and back to an answer.
-
-Standard library only, so this file can be copied anywhere. It neither scores nor calls a model.
-"""
+"""Tasks as JSON Lines: schema, validator, prompts and answers. It needs only the standard library."""
 
 import argparse
-import gc
 import json
 import re
-import reprlib
 import sys
-from codecs import BOM_UTF8
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
-
-# The schema
 
 
 class Category(NamedTuple):
@@ -33,8 +24,7 @@ CATEGORIES = {
     "code_exec": Category(("code_exec",), (*PLAIN, "extract_code_block")),
     "classification": Category(("exact_match", "accuracy", "f1"), (*PLAIN, "extract_letter")),
     "summary": Category(("exact_match", "f1", "bleu_4", "rouge_l"), PLAIN),
-    # Public ARC tasks have up to 10 training pairs.
-    "arc_grid": Category(("grid_match",), (*PLAIN, "extract_grid"), max_examples=10),
+    "arc_grid": Category(("grid_match",), (*PLAIN, "extract_grid"), max_examples=10),  # as in public tasks
 }
 METRICS = tuple(dict.fromkeys(metric for category in CATEGORIES.values() for metric in category.metrics))
 REQUIRED_FIELDS = ("task_id", "category", "prompt", "targets", "metric_name", "post_process")
@@ -56,11 +46,9 @@ class TaskSpec:
 
 @dataclass(frozen=True)
 class ValidationError:
-    """One broken rule. `line_number` is 0 outside a file, and `field` is empty for a whole line."""
-
-    line_number: int
+    line_number: int  # 0 outside a file
     rule: str
-    field: str
+    field: str  # empty for a whole line
     message: str
 
     def __str__(self) -> str:
@@ -72,9 +60,6 @@ def render(task: TaskSpec | Mapping[str, Any]) -> str:
     record = vars(task) if isinstance(task, TaskSpec) else task
     examples = [f"{shot['prompt']} {shot['completion']}" for shot in record.get("few_shot_examples", ())]
     return "\n\n".join([*examples, record["prompt"]])
-
-
-# Post-processing. Replies can be huge or hostile, so no pattern here scans the same text again and again.
 
 
 def post_process(text: str, rule: str) -> str:
@@ -96,94 +81,86 @@ def _extract_letter(text: str) -> str:
 
 def _extract_code_block(text: str) -> str:
     parts = re.split("`{3,}", text, maxsplit=2)
-    if len(parts) < 3:
-        return text
-    return re.sub(r"\A[ \t]*+[\w+#.-]*+[ \t\r]*+\n", "", parts[1]).rstrip()
+    return text if len(parts) < 3 else re.sub(r"\A[ \t]*+[\w+#.-]*+[ \t\r]*+\n", "", parts[1]).rstrip()
 
 
-def _extract_first_line(text: str) -> str:
-    return next(filter(None, map(str.strip, text.splitlines())), "")
-
-
-_GRID = re.compile(r"[0-9]{1,30}+(?:\n[0-9]{1,30}+){0,29}+")
-_BREAK = "\n~\n"  # keeps the rows before it apart from the rows after it
-_CELLS = r"[0-9][0-9 \t,|&]*+"
-_MARKUP = r"""[ \t*#`"'{]*+"""
-_ANSWER_LABEL = (
+# Replies can be huge or hostile, so the patterns are possessive and never scan a text again and again.
+_OPEN, _CLOSE = "\n\x02\n", "\n\x03\n"  # what every kind of wrapping becomes
+_CELLS, _MARKUP = r"[0-9][0-9 \t,|&]*+", r"""[ \t*#`"'{]*+"""
+_LABEL = (
     rf"(?:^|(?<=\. )){_MARKUP}(?:(?:so|thus|therefore|hence|the|my|final|test|predicted),? ){{0,4}}"
     rf"(?:answer|output|result(?! is))(?: grid)?(?: \(\w++\))?(?: is:?| \w++ be:?|{_MARKUP}[:=]){_MARKUP}"
 )
-# In order, these take the wrapping off a reply's grids and leave their rows on lines of their own.
-_UNWRAP = [
-    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
-    for pattern, replacement in (
-        # LaTeX: row ends, spacing, fonts, arrays, boxes
-        (r"\r\n|\\\\(?:\[\w++\])?\s*+|\\n(?=[0-9])", "\n"),
-        (r"\\(?:hline|left|right|quad|[ ,;])|\xa0", " "),
-        (r"\\(?:text|math)[a-z]{0,2}\{([^{}]*+)\}", r"\1"),
-        (r"\\(?:begin|end)\{[a-z*]++\}(?:\{[lcr| ]*+\})?", _BREAK),
-        (r"\\boxed\{([^{}]*+)\}", rf"{_BREAK}\1{_BREAK}"),
-        # Markdown: fences, tags, the rule in a table
-        (r"```(?:[a-z]\w*+)?|</?[a-z_|]++>", _BREAK),
-        (r"^[ \t]*+\|[ \t:]*+-[ \t:|-]*+\n", ""),
-        # Comments on rows, and numbers that say that they are no grid
-        (r"(?<=[0-9\]])[ \t,]*+(?://|#|<-).*+|^[ \t]++(?://|#).*+\n", ""),
-        (r"confidence\W{0,9}[0-9]++|(?:cells|positions|coordinates) \[\[[0-9 ,\[\]]*+", "~"),
-        # What closes a last row, and the label before a first one
-        (r'"\}', "\n"),
-        (r"(?<=[0-9]\n)([0-9][0-9 ,]++)\.$", r"\1"),
-        (rf"{_ANSWER_LABEL}(\[?{_CELLS}\]?)[*`\"'}}]*+(?:\.(?!\S)|\.\*\*|[ \t]*+$)", rf"{_BREAK}\1"),
-    )
-]
-# The closing brackets are optional so that a grid that was cut off still counts as the last one.
-_LIST_ROW = r"""\[\s*+["']?-?[0-9][^\[\]]*+\]?|"[0-9][0-9 ]*+"|'[0-9][0-9 ]*+'"""
-_LIST_OF_ROWS = re.compile(rf"\[\s*+(?P<rows>(?:(?:{_LIST_ROW})[\s,]*+)++)(?P<closed>\])?")
-_LINE = rf"""(?:[ \t>`$&|"'\[]|\*\*)*+{_CELLS}[ \t*`$|"',;]*+\]?[ \t*`$,;]*+\n"""
-_LINES_OF_ROWS = re.compile(rf"^(?:(?:{_LINE})++|(?:[ \t*-]*+[Rr]ow ?[0-9]++:{_LINE}){{2,}}+)", re.MULTILINE)
+_UNWRAP = {  # in order, these leave a reply's grids with their rows on lines of their own
+    r'\r\n|<br ?/?>\n?|\\\\(?:\[\w++\])?\s*+|\\n(?=[0-9])|"\}': "\n",  # row ends in HTML, LaTeX and JSON
+    r"\\(?:hline|left|right|quad|[ ,;])|\xa0": " ",
+    r"\\(?:text|math)[a-z]{0,2}\{([^{}]*+)\}": r"\1",
+    r"\\begin\{[a-z*]++\}(?:\{[lcr| ]*+\})?|<[a-z_|]++>": _OPEN,
+    r"\\end\{[a-z*]++\}|</[a-z_|]++>": _CLOSE,
+    r"\\boxed\{([^{}]*+)\}|`{3,}+(?:[a-z]\w*+)?((?s:.*?))(?:`{3,}+|\Z)": rf"{_OPEN}\1\2{_CLOSE}",
+    r"^[ \t]*+\|[ \t:]*+-[ \t:|-]*+\n": "",  # the rule under a table's header
+    r"(?<=[0-9\]])[ \t,]*+(?://|#|<-|[←⇐⬅◄]).*+|^[ \t]++(?://|#).*+\n": "",  # notes on rows
+    r"^([0-9](?:[ ,]*+[0-9]){2,}+) ++[(\u2013\u2014-] ?[a-z].*+|(?<=[0-9]\n)([0-9][0-9 ,]++)\.$": r"\1\2",
+    rf"{_LABEL}(\[?{_CELLS}\]?)[*`\"'}}]*+(?:\.(?!\S)|\.\*\*|[ \t]*+$)": rf"{_OPEN}\1",
+}
+# Closing brackets are optional and damaged rows are let in, so that no part of a broken grid passes for one.
+_ITEM = r"""\[\s*+["']?-?[0-9][^\[\]]*+\]?|"[0-9][0-9 ]*+"|'[0-9][0-9 ]*+'"""
+_ROW = rf"""(?:[ \t>`$&|"']|\[(?!\s*+[\["'])|\*\*)*+{_CELLS}[ \t*`$|"',;]*+\]?[ \t*`$,;]*+\n"""
+_DAMAGED_ROW = rf"(?:[0-9]{{2}}.*+|[0-9]\S++|\.\.\.|…)\n(?={_ROW})"
+_ROWS = re.compile(
+    rf"\[\s*+(?P<items>(?:(?:{_ITEM})[\s,]*+)++)(?P<closed>\])?"
+    rf"|(?m:^){_ROW}(?:(?:[ \t]*+\n{_ROW}(?!{_ROW}))++|(?:{_ROW}|{_DAMAGED_ROW})*+)"
+    rf"|(?m:^)(?:[ \t*-]*+[Rr]ow ?[0-9]++:{_ROW}){{2,}}+"
+)
+_PAIRS = re.compile(r"[\[\s]*[\[|] *-?[0-9]+ *[,|] *-?[0-9]+ *[\]|]")  # coordinates, or a table of counts
+# The words that lead up to some rows may call them the answer, a part of a grid, or the input.
+_ANSWER_WORDS = re.compile(
+    r"(?<!of the )(?<!in the )(?<!put )\b(?:answer|output|result|solution|prediction|grid)(?: grid)?\b"
+    r"(?:\W*$| is| has| \(| \w+ be)|\b(?:get|gives?|yields?|obtain|produces?|it is)\W*$"
+)
+_PART_WORDS = re.compile(
+    r"(?<!each )(?<!all )\b(?:cell|pixel|position|coordinate|row|column|corner|count|changed|confidence)s?\b"
+)
+_INPUT_WORDS = re.compile(r"(?:^\W*|, )(?:the )?(?:test |original )?input(?: grid)?(?: was| is)?\W*$")
 
 
 def is_grid(text: str) -> bool:
     """Is this a grid in canonical form: 1 to 30 lines, each the same number of digits, 1 to 30?"""
-    return bool(_GRID.fullmatch(text)) and len(set(map(len, text.split("\n")))) == 1
+    rows, digits = text.split("\n"), text.replace("\n", "").encode("ascii", "replace")
+    return digits.isdigit() and len(rows) <= 30 and len(rows[0]) <= 30 and len(set(map(len, rows))) == 1
 
 
 def _extract_grid(reply: str) -> str:
-    """The last grid, in canonical form. If that one is broken the result is empty, never an earlier grid."""
+    """The last grid that is no fragment. If it is broken the result is empty, never an earlier grid."""
     text = without_thinking(reply) + "\n"
-    for pattern, replacement in _UNWRAP:
-        text = pattern.sub(replacement, text)
-    listed = _last_match(_LIST_OF_ROWS, text, 0)
-    lines = _last_match(_LINES_OF_ROWS, text, listed.end() if listed else 0)
-    rows = _rows_of_lines(lines) if lines else _rows_of_list(listed) if listed else []
-    grid = "\n".join(rows)
-    return grid if is_grid(grid) else ""
+    for pattern, replacement in _UNWRAP.items():
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE | re.MULTILINE)
+    answer, answer_is_clear = "", False
+    for found in _ROWS.finditer(text):
+        before = text[max(0, found.start() - 150) : found.start()]
+        lead = re.split(r"[.!?](?:\s|$)|\n", before.rstrip(" \n\x02").lower())[-1]
+        grid, is_input = _canonical(found, before), _INPUT_WORDS.search(lead)
+        is_wrapped = "\x02" in before[-4:] or "\x03" in text[found.end() : found.end() + 3]
+        is_clear = bool(is_wrapped or _ANSWER_WORDS.search(lead)) and not is_input
+        is_scrap, is_part = "\n" not in grid or _PAIRS.match(found[0]), _PART_WORDS.search(lead)
+        is_aside = is_input or is_scrap or (len(grid) < len(answer) and (is_part or before[-1:] != "\n"))
+        if is_clear or not ((is_scrap and is_part) or (answer_is_clear and is_aside)):
+            answer, answer_is_clear = grid, is_clear
+    return answer if is_grid(answer) else ""
 
 
-def _last_match(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str] | None:
-    return next(iter(deque(pattern.finditer(text, start), maxlen=1)), None)
-
-
-def _rows_of_list(listed: re.Match[str]) -> list[str]:
-    if not listed["closed"]:
-        return []
-    rows = re.findall(_LIST_ROW, listed["rows"])
-    return [_digits(row) for row in rows]
-
-
-def _rows_of_lines(lines: re.Match[str]) -> list[str]:
-    rows = [_digits(line.rpartition(":")[2]) for line in lines[0].splitlines()]
-    # The first row may share its line with a label, as in "Here it is: 012".
-    line_before = lines.string[: lines.start()].removesuffix("\n").rpartition("\n")[2]
-    _, colon, rest = line_before.rpartition(":")
-    first = _digits(rest)
-    return [first, *rows] if colon and first.isdecimal() and len(first) == len(rows[0]) > 1 else rows
+def _canonical(found: re.Match[str], before: str) -> str:
+    if found["items"]:
+        return "\n".join(map(_digits, re.findall(_ITEM, found["items"]))) + ("" if found["closed"] else "?")
+    rows = [_digits(line.rpartition(":")[2]) for line in found[0].splitlines() if line.strip()]
+    first = _digits(label[1]) if (label := re.search(r":([^:\n]*)\n\Z", before)) else ""  # "Here it is: 012"
+    return "\n".join([first, *rows] if first.isdecimal() and len(first) == len(rows[0]) > 1 else rows)
 
 
 def _digits(row: str) -> str:
     """A row without its punctuation. It is a run of digits or a list of single digits; `[10]` is neither."""
     cells = re.findall(r"""[^\s,;|&>*`$"'\[\]]+""", row)
-    is_run = len(cells) == 1 and "[" not in row
-    return "".join(cells) if is_run or all(len(cell) == 1 for cell in cells) else "?"
+    return "".join(cells) if (len(cells) == 1 and "[" not in row) or set(map(len, cells)) == {1} else "?"
 
 
 POST_PROCESSES: dict[str, Callable[[str], str]] = {
@@ -192,15 +169,12 @@ POST_PROCESSES: dict[str, Callable[[str], str]] = {
     "lower": str.lower,
     "extract_letter": _extract_letter,
     "extract_code_block": _extract_code_block,
-    "extract_first_line": _extract_first_line,
+    "extract_first_line": lambda text: next(filter(None, map(str.strip, text.splitlines())), ""),
     "extract_grid": _extract_grid,
 }
 
-# Validation
-
-Fault = tuple[str, str, str]  # rule, field, message
 _ANY_CATEGORY = Category(METRICS, tuple(POST_PROCESSES), max(c.max_examples for c in CATEGORIES.values()))
-_CATEGORY_NAMES = tuple(CATEGORIES)
+_KNOWN = {"category": tuple(CATEGORIES), "metric_name": METRICS, "post_process": tuple(POST_PROCESSES)}
 _LAST_LABEL = re.compile(r"(?<!\S)[A-Z]\w*+:\Z")
 _QUESTION_LABEL = re.compile(r"(?<!\S)(?:q|question|input|problem) ?[0-9]{0,3}:", re.IGNORECASE)
 # "A:" with a "B:" soon after it is a choice, not an answer.
@@ -209,90 +183,42 @@ _ANSWERED = re.compile(r"(?<!\S)(?:a(?!:.{0,300}\sB:)|answer|output|solution) ?[
 
 def validate_task(record: object, line_number: int = 0) -> list[ValidationError]:
     """Every rule that this record breaks. No value raises."""
-    return [ValidationError(line_number, *fault) for fault in _faults(record)]
-
-
-def _faults(record: object) -> Iterator[Fault]:
     if not isinstance(record, dict):
-        yield "not_an_object", "", "a task must be a JSON object"
-        return
-    for name in REQUIRED_FIELDS:
-        if name not in record:
-            yield "missing_field", name, f"{name} is missing"
-    if not FIELDS.issuperset(record):
-        for name in (name for name in record if name not in FIELDS):
-            yield "unknown_field", str(name), f"unknown field {_brief(name)}; extra data goes in metadata"
-    task_id = record.get("task_id")
-    if "task_id" in record and not (isinstance(task_id, str) and task_id.split() == [task_id]):
+        return [ValidationError(line_number, "not_an_object", "", "a task must be a JSON object")]
+    return [ValidationError(line_number, *fault) for fault in (*_field_faults(record), *_text_faults(record))]
+
+
+def _field_faults(record: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    yield from [("missing_field", key, f"{key} is missing") for key in REQUIRED_FIELDS if key not in record]
+    for key in [key for key in record if key not in FIELDS]:
+        yield "unknown_field", str(key), f"unknown field {_brief(key)}; extra data goes in metadata"
+    if not isinstance(task_id := record.get("task_id", "absent"), str) or task_id.split() != [task_id]:
         yield "bad_task_id", "task_id", f"task_id {_brief(task_id)} is not a string of one word"
     if not isinstance(record.get("metadata", {}), dict):
         yield "bad_metadata", "metadata", "metadata must be an object"
-    name = record.get("category", "")
-    category = CATEGORIES.get(name, _ANY_CATEGORY) if isinstance(name, str) else _ANY_CATEGORY
-    yield from _choice_faults(record, category)
-    yield from _example_faults(record.get("few_shot_examples", []), category.max_examples)
-    if "prompt" in record:
-        yield from _prompt_faults(record["prompt"])
-    if "targets" in record:
-        yield from _target_faults(record["targets"], name)
-
-
-def _choice_faults(record: dict[str, Any], category: Category) -> Iterator[Fault]:
-    for name, known, allowed in (
-        ("category", _CATEGORY_NAMES, _CATEGORY_NAMES),
-        ("metric_name", METRICS, category.metrics),
-        ("post_process", _ANY_CATEGORY.post_processes, category.post_processes),
-    ):
-        if name in record and record[name] not in allowed:
-            value, choices = _brief(record[name]), ", ".join(allowed)
-            if record[name] in known:
-                yield f"{name}_not_allowed", name, f"{record['category']} takes {name} {choices}, not {value}"
-            else:
-                yield f"unknown_{name}", name, f"{name} {value} is not one of {choices}"
-
-
-def _example_faults(examples: object, limit: int) -> Iterator[Fault]:
-    name = "few_shot_examples"
-    if not isinstance(examples, list):
-        yield "bad_examples", name, f"{name} must be a list"
-        return
-    if len(examples) > limit:
-        yield "too_many_examples", name, f"{len(examples)} {name}, and the limit is {limit}"
-    for index, shot in enumerate(examples):
-        is_pair = isinstance(shot, dict) and len(shot) == 2
-        if not (is_pair and isinstance(shot.get("prompt"), str) and isinstance(shot.get("completion"), str)):
-            yield "bad_examples", name, f"{name}[{index}] must hold just two strings, prompt and completion"
+    category = CATEGORIES[name] if (name := record.get("category")) in _KNOWN["category"] else _ANY_CATEGORY
+    for key, allowed in zip(_KNOWN, (_KNOWN["category"], *category[:2]), strict=True):
+        if key in record and record[key] not in allowed:
+            rule = f"{key}_not_allowed" if record[key] in _KNOWN[key] else f"unknown_{key}"
+            yield rule, key, f"{key} {_brief(record[key])} is not one of {', '.join(allowed)}"
+    shots = record.get(key := "few_shot_examples", [])
+    if isinstance(shots, list) and len(shots) > category.max_examples:
+        yield "too_many_examples", key, f"{len(shots)} {key}, and the limit is {category.max_examples}"
+    for shot in shots if isinstance(shots, list) else [None]:
+        pair = shot if isinstance(shot, dict) and len(shot) == 2 else {}
+        if not (isinstance(pair.get("prompt"), str) and isinstance(pair.get("completion"), str)):
+            yield "bad_examples", key, f"{key} must be a list of pairs of strings: {{prompt, completion}}"
             return
 
 
-def _prompt_faults(prompt: object) -> Iterator[Fault]:
-    if not isinstance(prompt, str) or not prompt or prompt.isspace():
+def _text_faults(record: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    if not isinstance(prompt := record.get("prompt", "absent"), str) or not prompt.strip():
         yield "bad_prompt", "prompt", "prompt must be a string that is not empty"
-        return
-    if prompt[-1].isspace():
+    elif prompt[-1].isspace():
         yield "trailing_whitespace", "prompt", "prompt ends in whitespace"
-    if prompt.count(":") > 1 and _holds_example(prompt.rstrip()):
+    if isinstance(prompt, str) and _holds_example(prompt.rstrip()):
         yield "example_in_prompt", "prompt", "prompt holds an answered example; move it to few_shot_examples"
-
-
-def _holds_example(prompt: str) -> bool:
-    """Is the label that the prompt ends on answered earlier, or does a question follow an answered one?"""
-    cue = _LAST_LABEL.search(prompt, max(0, len(prompt) - 30))
-    if cue:
-        before = "\n" + prompt[: cue.start()]
-        if before[-1] + cue[0] in before and "\nB:" not in (before if cue[0] == "A:" else ""):
-            return True
-        if before.count(":") < 2 or not _ANSWERED.match(f"{cue[0]} x"):
-            return False
-    question = _QUESTION_LABEL.search(prompt)
-    answer = question and _ANSWERED.search(prompt, question.end())
-    if not answer:
-        return False
-    ends_in_question = prompt.endswith("?") and "\n" in prompt[answer.end() :]
-    return ends_in_question or bool(_QUESTION_LABEL.search(prompt, answer.end()))
-
-
-def _target_faults(targets: object, category: object) -> Iterator[Fault]:
+    targets, category = record.get("targets", ["A"]), record.get("category") if "targets" in record else None
     if not isinstance(targets, list) or not targets or not all(isinstance(one, str) for one in targets):
         yield "bad_targets", "targets", "targets must be a list of at least one string"
     elif category == "mcq" and (len(targets) > 1 or targets[0] not in ("A", "B", "C", "D", "E")):
@@ -301,40 +227,33 @@ def _target_faults(targets: object, category: object) -> Iterator[Fault]:
         yield "bad_grid_target", "targets", "arc_grid takes one target: equal lines of digits, up to 30x30"
 
 
+def _holds_example(prompt: str) -> bool:
+    """Is the label that the prompt ends on answered earlier, or does a question follow an answered one?"""
+    if cue := _LAST_LABEL.search(prompt, max(0, len(prompt) - 30)):
+        before = "\n" + prompt[: cue.start()]
+        if before[-1] + cue[0] in before and "\nB:" not in (before if cue[0] == "A:" else ""):
+            return True
+        if before.count(":") < 2 or not _ANSWERED.match(f"{cue[0]} x"):
+            return False
+    question = _QUESTION_LABEL.search(prompt) if ":" in prompt else None
+    if not (answer := question and _ANSWERED.search(prompt, question.end())):
+        return False
+    return bool(_QUESTION_LABEL.search(rest := prompt[answer.end() :])) or ("\n" in rest and rest[-1] == "?")
+
+
 def _brief(value: object) -> str:
-    if isinstance(value, str):
-        return reprlib.repr(value)
-    return "null" if value is None else f"of type {type(value).__name__}"
-
-
-# Files
+    return repr(value[:40]) if isinstance(value, str) else f"of type {type(value).__name__}"
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    content = dict(pairs)
-    if len(content) < len(pairs):
+    """Make a JSON object. Left to itself, `json` keeps the last of two equal keys without a word."""
+    if len(content := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise ValueError(f"the key {_brief(key)} appears twice in one object")
     return content
 
 
-def explain(error: ValueError | RecursionError) -> str:
-    """Say why some bytes could not be read as JSON."""
-    if isinstance(error, RecursionError):
-        return "the JSON is nested too deeply"
-    if isinstance(error, UnicodeError):
-        return "not UTF-8 text; save the file as UTF-8"
-    if isinstance(error, json.JSONDecodeError) and error.doc in ("[", "{"):
-        return "JSON that goes on past its line; a .jsonl file holds one whole object a line"
-    if isinstance(error, json.JSONDecodeError):
-        line = f"line {error.lineno}, " if "\n" in error.doc else ""
-        return f"not valid JSON at {line}column {error.colno}: {error.msg.removesuffix(' at')}"
-    return str(error).partition(";")[0]
-
-
-def json_lines(
-    path: str | Path, make_object: Callable[[list[tuple[str, Any]]], object] = unique_keys
-) -> Iterator[tuple[int, Any]]:
+def json_lines(path: str | Path, make_object: Callable[..., Any] = unique_keys) -> Iterator[tuple[int, Any]]:
     """Yield the number and value of each line that is not blank. An unreadable one is a ValidationError."""
     decode = json.JSONDecoder(object_pairs_hook=make_object).decode
     with Path(path).open("rb", buffering=2**20) as stream:
@@ -344,29 +263,22 @@ def json_lines(
                     while line and not line.endswith(b"\n"):
                         line = stream.readline(MAX_LINE_BYTES)
                     raise ValueError(f"the line is longer than {MAX_LINE_BYTES >> 20} MiB")
-                if text := line.removeprefix(BOM_UTF8).decode().rstrip():
+                if text := line.decode().removeprefix("\ufeff").rstrip():
                     yield number, decode(text)
             except (ValueError, RecursionError) as error:
-                yield number, ValidationError(number, "bad_json", "", explain(error))
+                yield number, ValidationError(number, "bad_json", "", why_not_json(error))
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Parsed JSON has no cycles, and looking for them takes a quarter of the time on a large file."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def why_not_json(error: ValueError | RecursionError) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        hint = "; a .jsonl file holds one whole object a line" if error.doc in ("[", "{") else ""
+        return f"not valid JSON at column {error.colno}: {error.msg.removesuffix(' at')}{hint}"
+    if isinstance(error, UnicodeError):
+        return "not valid JSON, since it is not UTF-8 text; save the file as UTF-8"
+    return "the JSON is nested too deeply" if isinstance(error, RecursionError) else str(error).split(";")[0]
 
 
-@collector_paused()
-def validate_file(path: str | Path) -> tuple[list[TaskSpec], list[ValidationError]]:
-    """The good tasks, and the errors of the rest. A bad line costs that record, never the file."""
-    validated: list[TaskSpec] = []
-    errors: list[ValidationError] = []
+def _valid_records(path: str | Path, errors: list[ValidationError]) -> Iterator[dict[str, Any]]:
     first_lines: dict[str, int] = {}
     for number, record in json_lines(path):
         found = [record] if isinstance(record, ValidationError) else validate_task(record, number)
@@ -374,58 +286,43 @@ def validate_file(path: str | Path) -> tuple[list[TaskSpec], list[ValidationErro
         if isinstance(task_id, str) and first_lines.setdefault(task_id, number) != number:
             message = f"task_id {_brief(task_id)} is already on line {first_lines[task_id]}"
             found.append(ValidationError(number, "duplicate_task_id", "task_id", message))
-        if found:
-            errors += found
-        else:
-            validated.append(TaskSpec(**record))
-    return validated, errors
+        errors += found
+        if not found:
+            yield record
+
+
+def validate_file(path: str | Path) -> tuple[list[TaskSpec], list[ValidationError]]:
+    """The good tasks, and the errors of the rest. A bad line costs that record, never the file."""
+    errors: list[ValidationError] = []
+    return [TaskSpec(**record) for record in _valid_records(path, errors)], errors
 
 
 def fixture_path(name: str = "tasks.jsonl") -> Path:
-    """A bundled file: inside the package when installed, under data/ in a checkout."""
-    here = Path(__file__).resolve().parent
-    installed = here / "arcgen" / "data" / name
-    return installed if installed.exists() else here / "data" / name
+    installed = Path(__file__).resolve().parent / "arcgen" / "data" / name  # a checkout has it in data/
+    return installed if installed.exists() else installed.parents[2] / "data" / name
 
 
 def load_fixtures() -> list[TaskSpec]:
     """The bundled good tasks."""
-    validated, errors = validate_file(fixture_path())
-    if errors:
-        raise ValueError(f"{fixture_path()}: {errors[0]}")
-    return validated
+    return validate_file(fixture_path())[0]
 
 
-# The command
-
-
-def _check_file(path: Path) -> dict[str, Any]:
-    validated, errors = validate_file(path)
-    return {
-        "file": str(path),
-        "valid": len(validated),
-        "invalid": len({error.line_number for error in errors}),
-        "categories": Counter(task.category for task in validated),
-        "errors": errors,
-    }
+def _report(path: Path) -> dict[str, Any]:
+    errors: list[ValidationError] = []
+    counts = Counter(record["category"] for record in _valid_records(path, errors))
+    totals = {"valid": counts.total(), "invalid": len({error.line_number for error in errors})}
+    return {"file": str(path), **totals, "categories": counts, "errors": errors}
 
 
 def _summary(report: dict[str, Any]) -> str:
     counts = ", ".join(f"{name} {count}" for name, count in report["categories"].items())
-    totals = f"{report['file']}: {report['valid']} valid, {report['invalid']} invalid"
-    lines = [*(f"{report['file']}: {error}" for error in report["errors"]), totals]
-    if counts:
-        lines[-1] += f" ({counts})"
+    totals = f"{report['valid']} valid, {report['invalid']} invalid" + (counts and f" ({counts})")
+    lines = [f"{report['file']}: {line}" for line in (*report["errors"], totals)]
     if bad := report.get("bad_fixtures"):
         rules = {error.rule for error in bad["errors"]}
         lines.append(f"{bad['file']}: {bad['valid']} valid, {bad['invalid']} refused by {len(rules)} rules")
-    return "\n".join(map(_printable, lines))
-
-
-def _printable(line: str) -> str:
-    encoding = sys.stdout.encoding or "utf-8"
-    escaped = line if line.isprintable() else repr(line)[1:-1]
-    return escaped.encode(encoding, "backslashreplace").decode(encoding)
+    text = "\n".join(line if line.isprintable() else repr(line)[1:-1] for line in lines)
+    return text.encode(encoding := sys.stdout.encoding or "utf-8", "backslashreplace").decode(encoding)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -433,20 +330,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("file", nargs="?", type=Path, help="default: the bundled fixtures")
     parser.add_argument("--allow-bad-tasks", action="store_true", help="exit 0 as long as one task is valid")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.add_argument("--version", action="version", version="arc-task-gen 0.2.0")
     args = parser.parse_args(argv)
     try:
-        report = _check_file(args.file or fixture_path())
-        if not args.file:
-            report["bad_fixtures"] = _check_file(fixture_path("tasks_bad.jsonl"))
+        report = _report(args.file or fixture_path())
+        report |= {} if args.file else {"bad_fixtures": _report(fixture_path("tasks_bad.jsonl"))}
         print(json.dumps(report, default=asdict) if args.json else _summary(report), flush=True)
-    except OSError as error:
-        print(_printable(f"error: {error.filename or 'output'}: {error.strerror}"), file=sys.stderr)
+    except (OSError, MemoryError) as error:
+        print(f"error: {str(error) or 'out of memory'}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    bad_fixture_passed = not args.file and report["bad_fixtures"]["valid"]
     failed = not report["valid"] or (report["invalid"] and not args.allow_bad_tasks)
-    return 1 if failed or bad_fixture_passed else 0
+    return 1 if failed or report.get("bad_fixtures", {}).get("valid") else 0
 
 
 if __name__ == "__main__":

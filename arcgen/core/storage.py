@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import taskspec
 from arcgen.core.errors import InputError
-from taskspec import unique_keys
 
 MIB = 2**20
 # Parsed JSON takes up to 25 times the memory of its text.
@@ -66,18 +66,15 @@ def read_json(path: Path, limit: int = MAX_INPUT_BYTES) -> Any:
     """The value in a file of at most `limit` bytes. A key that comes twice in one object is an error."""
     try:
         with collector_paused():
-            return json.loads(read_bytes(path, limit), object_pairs_hook=unique_keys)
+            return json.loads(read_bytes(path, limit), object_pairs_hook=taskspec.unique_keys)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {why_not_json(error)}") from error
 
 
 def why_not_json(error: ValueError | RecursionError) -> str:
-    if isinstance(error, RecursionError):
-        return "the JSON is nested too deeply"
-    if isinstance(error, UnicodeError):
-        return "not valid JSON, since it is not UTF-8 text; save the file as UTF-8"
+    """Why a whole file cannot be parsed. taskspec says it of a single line."""
     if not isinstance(error, json.JSONDecodeError):
-        return str(error).partition(";")[0]
+        return taskspec.why_not_json(error)
     if not error.doc.strip():
         return "not valid JSON: the file is empty"
     return f"not valid JSON at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}"

@@ -1,8 +1,8 @@
 """Grids, pairs and tasks."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, Self
 
 Grid = tuple[tuple[int, ...], ...]
@@ -64,6 +64,12 @@ def _brief(cell: object) -> str:
     if isinstance(cell, int) and abs(cell) > 10**9:
         return "a huge number"
     return repr(cell)[:20]
+
+
+def named_keys(keys: Collection[str]) -> str:
+    """The first few keys of an object, for a message."""
+    names = ", ".join(f'"{str(key)[:40]}"' for key in islice(keys, 8)) or "none"
+    return f"{names} and {len(keys) - 8:,} more" if len(keys) > 8 else names
 
 
 def shape(grid: Grid) -> Shape:
@@ -130,6 +136,9 @@ class Task:
     def answered_pairs(self) -> tuple[Pair, ...]:
         return tuple(pair for pair in self.pairs if pair.output)
 
+    def without_answers(self) -> "Task":
+        return Task(self.train, tuple(Pair(pair.input, NO_OUTPUT) for pair in self.test))
+
     @property
     def palette(self) -> frozenset[int]:
         return pair_colors(self.pairs)
@@ -162,7 +171,8 @@ def _parse_pairs(task: dict[str, Any], part: str) -> tuple[Pair, ...]:
     for index, entry in enumerate(entries):
         place = f"{part}[{index}]"
         if not isinstance(entry, dict) or "input" not in entry:
-            raise MalformedError("not_a_pair", f'{place}: not an object with an "input"')
+            found = f"; its keys are {named_keys(entry)}" if isinstance(entry, dict) else ""
+            raise MalformedError("not_a_pair", f'{place}: not an object with an "input"{found}')
         grid = parse_grid(entry["input"], f"{place}.input")
         if entry.get("output") is not None:
             pairs.append(Pair(grid, parse_grid(entry["output"], f"{place}.output")))

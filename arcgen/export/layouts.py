@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from arcgen.core.errors import InputError
 from arcgen.core.fingerprint import canary, fingerprint
-from arcgen.core.tasks import NO_OUTPUT, Pair, Task
+from arcgen.core.tasks import Task
 from arcgen.export.folder import compact, replace_export
-from arcgen.sets.taskfiles import file_stem
 from arcgen.sets.taskfiles.kaggle import CHALLENGES, SOLUTIONS
+from arcgen.sets.taskfiles.names import task_file_stems
 
 ABOUT = "CANARY.txt"
 _KAGGLE_PREFIX = "arc-agi_evaluation_"
@@ -38,7 +37,7 @@ def write_set(
     if format not in ("arc", "kaggle"):
         raise InputError(f"the format of whole tasks is arc or kaggle, not {format!r}")
     seal = fingerprint(tasks.values())
-    shown = tasks if answers else {key: _without_answers(task) for key, task in tasks.items()}
+    shown = tasks if answers else {key: task.without_answers() for key, task in tasks.items()}
     files = _arc_files(shown, canary(seal)) if format == "arc" else _kaggle_files(shown)
     replace_export(Path(folder), chain(files, [about(seal)]))
     count = sum(bool(pair.output) for task in shown.values() for pair in task.test)
@@ -50,21 +49,16 @@ def about(seal: str, *remarks: str) -> tuple[str, str]:
     return ABOUT, "\n".join([canary(seal), f"Fingerprint of the set: {seal}", *remarks, ""])
 
 
-def _without_answers(task: Task) -> Task:
-    return Task(task.train, tuple(Pair(pair.input, NO_OUTPUT) for pair in task.test))
-
-
 def _arc_files(tasks: Mapping[str, Task], mark: str) -> Iterator[tuple[str, str]]:
-    for task_id, task in tasks.items():
-        stem = file_stem(task_id)
+    for task_id, stem in task_file_stems(tasks).items():
         own_id = {} if stem == task_id else {"id": task_id}
-        yield f"{stem}.json", compact(task.to_json() | own_id | {"canary": mark})
+        yield f"{stem}.json", compact(tasks[task_id].to_json() | own_id | {"canary": mark})
 
 
 def _kaggle_files(tasks: Mapping[str, Task]) -> list[tuple[str, str]]:
     """Kaggle's notebooks loop over every key, so these files have no room for the canary."""
-    challenges: dict[str, Any] = {key: _without_answers(task) for key, task in tasks.items()}
-    files = [(_KAGGLE_PREFIX + CHALLENGES, _object({k: compact(t.to_json()) for k, t in challenges.items()}))]
+    challenges = {key: compact(task.without_answers().to_json()) for key, task in tasks.items()}
+    files = [(_KAGGLE_PREFIX + CHALLENGES, _object(challenges))]
     if not any(pair.output for task in tasks.values() for pair in task.test):
         return files
     for task_id, task in tasks.items():

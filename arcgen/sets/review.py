@@ -1,30 +1,35 @@
 """`review.json`: the verdicts that the review page exports."""
 
 from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from arcgen.core.errors import InputError
-from arcgen.core.storage import read_json
+from pydantic import BaseModel, BeforeValidator
 
-_VERDICTS = ("keep", "reject", "")
+from arcgen.core.storage import MIB, read_json
+from arcgen.core.validation import validated
+
+MAX_REVIEW_BYTES = 16 * MIB
+
+
+def _bare_word(entry: object) -> object:
+    """An entry is `{"verdict": "keep", "note": ...}` or the word alone. A mere note has a null verdict."""
+    word = entry.get("verdict", entry) if isinstance(entry, dict) else entry
+    verdict = word.strip().lower() or None if isinstance(word, str) else word
+    if verdict not in ("keep", "reject", None):
+        raise ValueError(f'the verdict must be "keep", "reject" or null, not {word!r:.60}')
+    return verdict
+
+
+_Verdict: Any = Annotated[Literal["keep", "reject"] | None, BeforeValidator(_bare_word)]
+
+
+class _Review(BaseModel):
+    verdicts: dict[str, object]
 
 
 def rejected_ids(path: Path) -> list[str]:
-    """The tasks that a review rejects, in the file's order."""
-    content = read_json(path)
-    verdicts = content.get("verdicts") if isinstance(content, dict) else None
-    if not isinstance(verdicts, dict):
-        raise InputError(
-            f'{path}: not a review: expected an object whose "verdicts" maps task ids to verdicts. '
-            'Use the file that "Export review.json" on the review page saves'
-        )
-    return [key for key, entry in verdicts.items() if _verdict(entry, f"{path}: task {key}") == "reject"]
-
-
-def _verdict(entry: object, place: str) -> str:
-    """Read `{"verdict": "keep", "note": ...}`, or the bare word. A task with only a note has a null one."""
-    word = entry.get("verdict", entry) if isinstance(entry, dict) else entry
-    if word is None:
-        return ""
-    if isinstance(word, str) and (verdict := word.strip().lower()) in _VERDICTS:
-        return verdict
-    raise InputError(f'{place}: the verdict must be "keep", "reject" or null, not {word!r:.60}')
+    """The tasks that a review rejects, in the file's order. An id that is listed twice is an error."""
+    advice = 'Use the file that "Export review.json" on the review page saves'
+    review = validated(_Review, read_json(path, MAX_REVIEW_BYTES), f"{path}: not a review", advice)
+    entries = review.verdicts.items()
+    return [key for key, entry in entries if validated(_Verdict, entry, f"{path}: task {key}") == "reject"]

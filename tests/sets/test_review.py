@@ -36,6 +36,8 @@ def test_reads_verdicts_typed_by_hand(tmp_path):
         ('{"verdicts": {"a": {"verdikt": "reject"}}}', "task a: the verdict must be"),
         ('{"verdicts": {"a": {"verdict": false}}}', "task a: the verdict must be"),
         ('{"a": [{"attempt_1": [[1]]}]}', "not a review"),
+        ('{"verdicts": {"a": "reject", "a": "keep"}}', "'a' appears twice"),
+        ('{"verdicts": {"a": ["reject"]}}', "task a: the verdict must be"),
         ("[]", "not a review"),
         ('{"verdicts": {', "not valid JSON"),
     ],
@@ -45,3 +47,10 @@ def test_anything_else_is_refused_with_its_cause(tmp_path, text, message):
     path.write_text(text)
     with pytest.raises(InputError, match=message):
         rejected_ids(path)
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "review.json").open("wb") as stream:
+        stream.truncate(17 * 2**20)
+    with pytest.raises(InputError, match="larger than 16 MiB"):
+        rejected_ids(tmp_path / "review.json")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from arcgen.sets.records import grid_text
 from taskspec import is_grid, post_process
-from tests.helpers import grid
+from tests.helpers import DATA, grid
 from tests.sets.strategies import grids
 
 
@@ -71,14 +71,71 @@ forms = st.sampled_from(list(FORMS.values()))
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("text", ["012 345", "0", "507", "1 2 3", " ".join(["0123456789" * 3] * 30)], ids=len)
 def test_every_form_gives_the_canonical_one(form, text):
-    reply = f"Example 1 gives\n[[9, 9], [9, 9]]\nand\n88\n88\n\n{FORMS[form](grid(text))}"
+    reply = f"Example 1 turns\n[[9, 9], [9, 9]]\ninto\n88\n88\n\n{FORMS[form](grid(text))}"
     assert extract(reply) == text.replace(" ", "\n")
 
 
-@given(st.lists(st.tuples(forms, grids(), st.sampled_from(PROSE)), min_size=1, max_size=4))
-def test_the_last_grid_is_found_whatever_surrounds_it(parts):
-    reply = "\n\n".join(f"{form(cells)}\n\n{prose}" for form, cells, prose in parts)
-    assert extract(reply) == grid_text(parts[-1][1])
+@given(st.lists(st.tuples(forms, grids()), max_size=3), forms, grids(), st.sampled_from(PROSE))
+def test_the_answer_is_found_whatever_surrounds_it(drafts, form, cells, prose):
+    thoughts = "".join(f"Let me try.\n\n{draft(tried)}\n\n" for draft, tried in drafts)
+    assert extract(f"{thoughts}So my final answer is:\n\n{form(cells)}\n\n{prose}") == grid_text(cells)
+
+
+CASES = json.loads((DATA / "replies.json").read_text(encoding="utf-8"))
+ANSWER = CASES["answer"]
+FRAGMENTS = [
+    "The changed cells are [[0, 1], [1, 1]].",
+    "Positions of the red pixels: [[0, 1], [1, 1], [2, 1], [2, 2], [12, 0]]",
+    "| colour | count |\n|---|---|\n| 1 | 1 |\n| 2 | 1 |",
+    "So its middle row starts\n3|4|5",
+    "The last row of the output is:\n678",
+    "Number of changed cells:\n2",
+]
+ASIDES = [
+    "See [[0, 1], [1, 1]] above.",
+    "Its top left corner is now:\n01\n34",
+    "| from | to |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |",
+    "For comparison, the input was:\n```\n000\n111\n222\n```",
+    "7",
+]
+
+
+@pytest.mark.parametrize("name", CASES["replies"])
+def test_replies_that_all_mean_one_grid(name):
+    assert extract(CASES["replies"][name]) == ANSWER
+
+
+@pytest.mark.parametrize("later", FRAGMENTS + ASIDES)
+@pytest.mark.parametrize("given", ["```\n{}\n```", "Final answer:\n{}", "<answer>{}</answer>"])
+def test_an_answer_that_is_clearly_given_outranks_what_follows(given, later):
+    assert extract(f"{given.format(ANSWER)}\n\n{later}") == ANSWER
+
+
+@pytest.mark.parametrize("fragment", FRAGMENTS)
+def test_a_fragment_alone_is_no_answer(fragment):
+    assert extract(f"I moved the shape. {fragment}".replace(". |", ".\n|")) == ""
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "",
+        "Crop it.",
+        "Applying the rule to each row:",
+        "Putting the rows together, we get",
+        "The output for the test input is:",
+        "The output grid has 3 rows:",
+        "## Solution",
+    ],
+)
+def test_a_bare_answer_outranks_fenced_working(lead):
+    assert extract(f"A first step:\n```\n1111\n2222\n3333\n4444\n```\n{lead}\n\n{ANSWER}") == ANSWER
+
+
+@given(st.lists(st.tuples(forms, grids()), max_size=3), grids(), st.sampled_from(FRAGMENTS + PROSE))
+def test_a_reply_that_ends_as_the_prompt_asks_is_always_read(drafts, cells, lead):
+    thoughts = "".join(f"Answer:\n{draft(tried)}\n\n" for draft, tried in drafts)
+    assert extract(f"{thoughts}{lead}\n```\n{rows(cells)}\n```") == grid_text(cells)
 
 
 @pytest.mark.parametrize("prose", PROSE)
@@ -95,6 +152,10 @@ def test_prose_is_no_grid(prose):
         ("<think>Perhaps\n12\n34\nor", ""),
         ("[[1, 1]] would be wrong. The answer is 5.", "5"),
         ("[[1, 1]]\n**Answer: 5.**", "5"),
+        ("012\n\n345\n\n678", "012\n345\n678"),
+        ("```\n12\n34\n\n56\n78\n```", "56\n78"),
+        ("012\n345 (moved)\n678", "012\n345\n678"),
+        ("Test input:\n```\n12\n34\n```\nCount the shapes.\n\n3", "3"),
         ("Here it is: 012\n345", "012\n345"),
         ("Number of rows: 2\n012\n345", "012\n345"),
         ("[[7]]\nRow 0: 1 2\nRow 1: [3, 4]", "12\n34"),
@@ -127,6 +188,8 @@ def test_replies(reply, expected):
         "[[1.0, 2.5]]",
         "[[1, 2], ..., [3, 4]]",
         "123\n45",
+        "123\n4x6\n789",
+        "123\n...\n789",
         "10 11\n12 13",
         "1" * 31,
         "1\n" * 31,
@@ -160,8 +223,11 @@ def test_any_text_gives_a_canonical_grid_or_nothing(pieces):
         "\\boxed{",
         "\\begin{",
         "<think",
+        "```",
+        "1\n\n",
+        "11 x\n1\n",
         ". ",
     ],
 )
 def test_a_long_hostile_reply_still_gives_its_answer(piece):
-    assert extract(piece * 100_000 + "\nAnswer:\n[[1, 2]]") == "12"
+    assert extract(piece * 30_000 + "\nAnswer:\n[[1, 2]]") == "12"

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import taskspec
+from arcgen import __version__
 from taskspec import TaskSpec, load_fixtures, post_process, render, validate_file, validate_task
 from tests.helpers import ROOT, run_script
 from tests.sets.strategies import json_values
@@ -254,6 +255,13 @@ def test_the_command_checks_the_fixtures_from_any_folder(tmp_path):
     assert done.returncode == 0
     assert "12 valid, 0 invalid" in done.stdout
     assert "20 refused by 20 rules" in done.stdout
+
+
+def test_the_file_is_short_and_states_the_packages_version(capsys):
+    assert len((ROOT / "taskspec.py").read_text(encoding="utf-8").splitlines()) <= 350
+    with pytest.raises(SystemExit):
+        taskspec.main(["--version"])
+    assert capsys.readouterr().out == f"arc-task-gen {__version__}\n"
 
 
 def test_the_commands_exit_status_and_json(tmp_path, capsys):

@@ -1,4 +1,4 @@
-"""The tasks in one file: a task, a set of them, Kaggle's pair of files, or JSON Lines."""
+"""The tasks in one file: a task, a set of them, Kaggle's pair of files, JSON Lines, or lists of pairs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,26 +6,35 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import taskspec
-from arcgen.core.tasks import MalformedError, Task
+from arcgen.core.tasks import MalformedError, Task, named_keys
 from arcgen.sets import records
 from arcgen.sets.taskfiles.decoding import (
+    MAX_LISTED_PAIRS,
     Fault,
     Parsed,
     check_size,
+    is_pair,
+    is_pair_list,
     members,
     own_id,
+    parse_pair_list,
     read_document,
     refuse_repeats,
     task_or_object,
 )
 from arcgen.sets.taskfiles.kaggle import solutions_beside
+from arcgen.sets.taskfiles.names import hashed_stem
 
 LINE_SUFFIXES = (".jsonl", ".ndjson")
 
-_RECORD_KEYS = ("prompt", "targets", "metric_name", "post_process", "few_shot_examples")
+_RECORD_KEYS = {"prompt", "targets", "metric_name", "post_process", "few_shot_examples"}
+_WRAPPER_KEYS = ("task", "data")
 _NOT_A_TASK = Fault("not_a_task", 'not an object with "train" and "test"')
-# An object of some other sort, such as labels or scores: in a folder, a file of these is passed over.
-OTHER_DATA = Fault("not_a_task", 'holds no task; a task is an object with "train" and "test"')
+_EXPECTED = 'expected "train" and "test", or ids that map to such tasks, or pairs of "input" and "output"'
+
+
+class OtherData(Fault):
+    """An object of some other sort, such as labels or scores. In a folder, a file of these is passed over."""
 
 
 class Entry(NamedTuple):
@@ -34,69 +43,125 @@ class Entry(NamedTuple):
     place: str
     task_id: str | None
     outcome: Task | Fault
+    is_pair_list: bool = False
+
+
+class _Value(NamedTuple):
+    """A value that stands by itself: a whole document, or a row, which is an item of a list or a line."""
+
+    place: str
+    default_id: str
+    content: Any
+    is_row: bool = True
 
 
 def file_entries(path: Path) -> Iterator[Entry]:
     """Raises MalformedError or OSError if the file as a whole cannot be read."""
     grouper = _RecordGrouper()
+    pair_rows: dict[str, list[Any]] = {}
     solutions = solutions_beside(path)
-    for place, default_id, value in _values(path):
-        if isinstance(value, dict) and _is_record(value):
-            yield from grouper.add(place, value)
-            continue
-        for entry in _value_entries(place, default_id, value):
-            if solutions and entry.task_id and isinstance(entry.outcome, Task):
-                entry = entry._replace(outcome=solutions.join(entry.task_id, entry.outcome))
-            yield entry
+    for value in _values(path):
+        content = value.content
+        if isinstance(content, dict) and _is_record(content):
+            yield from grouper.add(value.place, content)
+        elif value.is_row and is_pair(content):
+            task_id = content.get("task_id") if isinstance(content, dict) else None
+            rows = pair_rows.setdefault(task_id if isinstance(task_id, str) else path.stem, [])
+            rows.append(content)
+            if len(rows) > MAX_LISTED_PAIRS:
+                raise MalformedError("too_many_pairs", f"over {MAX_LISTED_PAIRS:,} pairs, which is the limit")
+        else:
+            for entry in _value_entries(value):
+                if solutions and entry.task_id and isinstance(entry.outcome, Task):
+                    entry = entry._replace(outcome=solutions.join(entry.task_id, entry.outcome))
+                yield entry
     yield from grouper.entries()
+    yield from (_entry(str(path), task_id, rows) for task_id, rows in pair_rows.items())
 
 
-def _values(path: Path) -> Iterator[tuple[str, str, Any]]:
-    """Each value that stands by itself, with its place and the id for a task that has none."""
+def _values(path: Path) -> Iterator[_Value]:
     if path.suffix.lower() in LINE_SUFFIXES:
-        check_size(path)
-        for number, value in taskspec.json_lines(path, task_or_object):
-            yield f"{path}, line {number}", f"{path.stem}_{number}", value
+        check_size(path.stat().st_size)
+        for number, line in taskspec.json_lines(path, task_or_object):
+            yield _Value(f"{path}, line {number}", f"{path.stem}_{number}", line)
         return
-    document = read_document(path, task_or_object)
-    if isinstance(document, list) and any(isinstance(item, Parsed | dict) for item in document):
+    document = read_document(path)
+    if isinstance(document, Parsed):
+        # ARC harnesses know a task by its file's name, unless that name stands in for an unusable id.
+        stands_in = document.own_id is not None and hashed_stem(document.own_id) == path.stem
+        yield _Value(str(path), path.stem, document if stands_in else replace(document, own_id=None))
+    elif _is_list_of_rows(document):
         for number, item in enumerate(document, 1):
-            yield f"{path}, item {number}", f"{path.stem}_{number}", item
-    elif isinstance(document, Parsed):
-        # ARC harnesses know a task by its file's name, whatever `name` it holds.
-        yield str(path), path.stem, replace(document, own_id=None)
+            yield _Value(f"{path}, item {number}", f"{path.stem}_{number}", item)
     else:
-        yield str(path), path.stem, document
+        yield _Value(str(path), path.stem, document, is_row=False)
+
+
+def _is_list_of_rows(document: object) -> bool:
+    if not isinstance(document, list):
+        return False
+    if is_pair_list(document):
+        return any(isinstance(item, dict) and "task_id" in item for item in document)
+    return any(isinstance(item, Parsed | dict) or is_pair_list(item) for item in document)
 
 
 def _is_record(content: dict[str, Any]) -> bool:
-    return any(key in content for key in _RECORD_KEYS) and not _holds_task(content)
+    signs = len(_RECORD_KEYS & content.keys())
+    return signs >= (1 if "task_id" in content else 2) and not _task_keys(content)
 
 
-def _holds_task(content: dict[str, Any]) -> bool:
-    return any(isinstance(value, Parsed) for _, value in members(content))
+def _is_task(value: object) -> bool:
+    """Nested lists alone are not taken for pairs here, since answers and predictions look the same."""
+    has_named_pairs = isinstance(value, list) and is_pair_list(value) and isinstance(value[0], dict)
+    return isinstance(value, Parsed) or has_named_pairs
 
 
-def _value_entries(place: str, default_id: str, value: Any) -> Iterator[Entry]:
-    if isinstance(value, taskspec.ValidationError):
-        yield Entry(place, None, Fault(value.rule, value.message))
-    elif isinstance(value, Parsed):
-        yield Entry(place, value.own_id or default_id, value.outcome)
-    elif value in ({}, []):
+def _task_keys(content: dict[str, Any]) -> list[str]:
+    return [key for key, value in members(content) if _is_task(value)]
+
+
+def _entry(place: str, task_id: str, value: Any) -> Entry:
+    parsed = parse_pair_list(value) if is_pair_list(value) else value
+    if isinstance(parsed, Parsed):
+        return Entry(place, task_id, parsed.outcome, parsed.is_pair_list)
+    return Entry(place, task_id, _NOT_A_TASK)
+
+
+def _value_entries(value: _Value) -> Iterator[Entry]:
+    place, default_id, content, _ = value
+    if isinstance(content, taskspec.ValidationError):
+        yield Entry(place, None, Fault(content.rule, content.message))
+    elif isinstance(content, Parsed):
+        yield _entry(place, content.own_id or default_id, content)
+    elif is_pair_list(content):
+        yield _entry(place, default_id, content)
+    elif content in ({}, []):
         yield Entry(place, None, Fault("not_a_task", "empty, so it holds no task"))
-    elif not isinstance(value, dict):
-        yield Entry(place, None, _NOT_A_TASK)
-    elif not _holds_task(value):
-        yield Entry(place, None, OTHER_DATA)
-    elif isinstance(value.get("task"), Parsed) and own_id(value) and len(_parsed_keys(value)) == 1:
-        yield Entry(place, own_id(value), value["task"].outcome)
+    elif isinstance(content, dict):
+        yield from _object_entries(value)
     else:
-        for key, member in members(value):
-            yield Entry(place, key, member.outcome if isinstance(member, Parsed) else _NOT_A_TASK)
+        yield Entry(place, None, _NOT_A_TASK)
 
 
-def _parsed_keys(content: dict[str, Any]) -> list[str]:
-    return [key for key, value in members(content) if isinstance(value, Parsed)]
+def _object_entries(value: _Value) -> Iterator[Entry]:
+    place, default_id, content, is_row = value
+    keys = _task_keys(content)
+    if not keys:
+        yield Entry(
+            place, None, OtherData("not_a_task", f"holds no task: {_keys_found(content)}; {_EXPECTED}")
+        )
+    elif len(keys) == 1 and (own_id(content) or (is_row and keys[0] in _WRAPPER_KEYS)):
+        yield _entry(place, own_id(content) or default_id, content[keys[0]])
+    else:
+        yield from (_entry(place, key, member) for key, member in members(content))
+
+
+def _keys_found(content: dict[str, Any]) -> str:
+    """An object's keys, and those of the first object in it, since its own may be mere ids."""
+    first = next(iter(content.values()))
+    inner = first[0] if isinstance(first, list) and first else first
+    below = f", and in the first of them {named_keys(inner)}" if isinstance(inner, dict) else ""
+    return f"found the keys {named_keys(content)}{below}"
 
 
 class _RecordGrouper:

@@ -1,21 +1,27 @@
 """Kaggle keeps test outputs in a `*_solutions.json` beside each `*_challenges.json`."""
 
+import json
 from collections import Counter
 from pathlib import Path
 
+from arcgen.core.errors import InputError
+from arcgen.core.storage import MIB, read_bytes, why_not_json
 from arcgen.core.tasks import MalformedError, Pair, Task, parse_grid
-from arcgen.sets.taskfiles.decoding import Fault, members, plain_object, read_document
+from arcgen.sets.taskfiles.decoding import Fault, members, plain_object
 
 CHALLENGES, SOLUTIONS = "challenges.json", "solutions.json"
+MAX_SOLUTIONS_BYTES = 256 * MIB
 
 
 class Solutions:
     def __init__(self, path: Path) -> None:
         self._name = path.name
         try:
-            self._grids = read_document(path, plain_object)
-        except MalformedError as error:
-            raise MalformedError(error.kind, f"{path.name} beside it: {error}") from error
+            self._grids = json.loads(read_bytes(path, MAX_SOLUTIONS_BYTES), object_pairs_hook=plain_object)
+        except (ValueError, RecursionError) as error:
+            raise MalformedError("bad_file", f"{path.name} beside it: {why_not_json(error)}") from error
+        except InputError as error:
+            raise MalformedError("bad_file", str(error)) from error
         if not isinstance(self._grids, dict):
             raise MalformedError("bad_file", f"{path.name} beside it: not an object of ids and their grids")
         self._counts = Counter(key for key, _ in members(self._grids))

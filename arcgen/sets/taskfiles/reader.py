@@ -2,26 +2,26 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-import taskspec
 from arcgen.core.errors import InputError
+from arcgen.core.storage import collector_paused
 from arcgen.core.tasks import MalformedError, Task
 from arcgen.core.terminal import notice
 from arcgen.sets import runfolder
 from arcgen.sets.public import PUBLIC_SETS, load_public
 from arcgen.sets.runfolder import RunFolder, find_run
-from arcgen.sets.taskfiles.contents import OTHER_DATA, Entry, file_entries
-from arcgen.sets.taskfiles.decoding import Fault
+from arcgen.sets.taskfiles.contents import Entry, OtherData, file_entries
+from arcgen.sets.taskfiles.decoding import PARQUET, Fault
 from arcgen.sets.taskfiles.folders import task_files
 from arcgen.sets.taskfiles.kaggle import challenges_beside
 
 MAX_TASKS = 1_000_000
 MAX_ID_LENGTH = 500
 _SHOWN = 20
-_PLACES_IN_A_TASK = ("train[", "test[")
+_PLACES_IN_A_TASK = ("train[", "test[", "pairs[")
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,10 @@ class TaskSet:
     tasks: dict[str, Task]
     problems: list[Problem]
     run: RunFolder | None
+    # For each task that a run made, that run. A folder may hold several.
+    runs: dict[str, RunFolder] = field(default_factory=dict)
+    # The tasks that were bare lists of pairs, whose last pair stands in for a test.
+    pair_lists: frozenset[str] = frozenset()
 
     def named(self, words: Iterable[str]) -> list[str]:
         """The good tasks among these ids, which may be joined by commas. An unknown id is an error."""
@@ -67,13 +71,20 @@ def read_tasks(source: str | Path, *, allow_bad_tasks: bool = False) -> TaskSet:
     files = task_files(path) if is_folder else [path]
     _mention_unfinished_runs(files)
     is_one_file = not is_folder or files == [path / runfolder.TASKS]
-    entries = _named_file_entries(files[0]) if is_one_file else _folder_entries(files)
-    tasks, problems = _collect(path, entries)
-    if problems and not allow_bad_tasks:
-        raise InputError(_listing(problems))
-    if not tasks and not problems:
-        raise InputError(f"{path}: no tasks found")
-    return TaskSet(str(path), path, tasks, problems, find_run(path))
+    found = _Collection(path)
+    with collector_paused():
+        for file in files:
+            found.add_file(file, _named_file_entries(file) if is_one_file else _folder_file_entries(file))
+    if found.problems and not allow_bad_tasks:
+        raise InputError(_listing(found.problems))
+    if not found.tasks and not found.problems:
+        raise InputError(found.why_empty())
+    if found.skipped:
+        more = f" and {len(found.skipped) - 5:,} more" if len(found.skipped) > 5 else ""
+        notice(f"Skipped, since they hold no task: {', '.join(map(str, islice(found.skipped, 5)))}{more}")
+    run = find_run(path)
+    runs = dict.fromkeys(found.tasks, run) if run else found.runs
+    return TaskSet(str(path), path, found.tasks, found.problems, run, runs, frozenset(found.pair_lists))
 
 
 def _unfinished_run(file: Path) -> RunFolder | None:
@@ -111,39 +122,67 @@ def _named_file_entries(path: Path) -> Iterator[Entry]:
         raise InputError(f"{path}: {_why_unreadable(path, error)}") from error
 
 
-def _folder_entries(files: list[Path]) -> Iterator[Entry]:
-    skipped = []
-    for path in files:
-        try:
-            entries = list(islice(file_entries(path), MAX_TASKS + 1))
-        except (OSError, MalformedError) as error:
-            entries = [Entry(str(path), None, Fault("bad_file", _why_unreadable(path, error)))]
-        if all(entry.outcome is OTHER_DATA for entry in entries):
-            skipped.append(str(path))
-        else:
-            yield from entries
-    if skipped:
-        more = f" and {len(skipped) - 5:,} more" if len(skipped) > 5 else ""
-        notice(f"Skipped, since they hold no task: {', '.join(skipped[:5])}{more}")
+def _folder_file_entries(path: Path) -> list[Entry]:
+    try:
+        return list(islice(file_entries(path), MAX_TASKS + 1))
+    except (OSError, MalformedError) as error:
+        return [Entry(str(path), None, Fault("bad_file", _why_unreadable(path, error)))]
 
 
-@taskspec.collector_paused()
-def _collect(source: Path, entries: Iterable[Entry]) -> tuple[dict[str, Task], list[Problem]]:
-    tasks: dict[str, Task] = {}
-    problems: list[Problem] = []
-    first_places: dict[str, str] = {}
-    for count, (place, task_id, outcome) in enumerate(entries, 1):
-        if count > MAX_TASKS:
-            raise InputError(f"{source}: more than {MAX_TASKS:,} tasks, which is the limit")
+class _Collection:
+    def __init__(self, source: Path) -> None:
+        self.tasks: dict[str, Task] = {}
+        self.problems: list[Problem] = []
+        self.runs: dict[str, RunFolder] = {}
+        self.pair_lists: set[str] = set()
+        # The files that hold only other data, each with what its first object is.
+        self.skipped: dict[Path, Problem] = {}
+        self._source = source
+        self._first_places: dict[str, str] = {}
+
+    def add_file(self, path: Path, entries: Iterable[Entry]) -> None:
+        run = find_run(path) if path.name == runfolder.TASKS else None
+        start, kinds = len(self.problems), set()
+        for entry in entries:
+            kinds.add(type(entry.outcome))
+            self._add(entry, run)
+        if kinds == {OtherData}:
+            self.skipped[path] = self.problems[start]
+            del self.problems[start:]
+
+    def _add(self, entry: Entry, run: RunFolder | None) -> None:
+        place, task_id, outcome = entry.place, entry.task_id or "", entry.outcome
+        if len(self.tasks) + len(self.problems) >= MAX_TASKS:
+            raise InputError(f"{self._source}: more than {MAX_TASKS:,} tasks, which is the limit")
         if isinstance(outcome, Fault):
-            problems.append(_problem(place, task_id, outcome))
-        elif fault := _id_fault(task_id or "", first_places):
-            problems.append(_problem(place, task_id, fault))
+            self.problems.append(_problem(place, entry.task_id, outcome))
+        elif answered := _answered_twin(self.tasks.get(task_id), outcome):
+            self.tasks[task_id] = answered
+        elif fault := _id_fault(task_id, self._first_places):
+            self.problems.append(_problem(place, entry.task_id, fault))
         else:
-            tasks[task_id or ""] = outcome
+            self.tasks[task_id] = outcome
+            self.runs |= {task_id: run} if run else {}
+            self.pair_lists |= {task_id} if entry.is_pair_list else set()
         if task_id:
-            first_places.setdefault(task_id, place)
-    return tasks, problems
+            self._first_places.setdefault(task_id, place)
+
+    def why_empty(self) -> str:
+        if self.skipped:
+            first = next(iter(self.skipped.values())).message
+            return first if self._source in self.skipped else f"{self._source}: no tasks found. {first}"
+        if self._source.is_dir() and (parquet := next(self._source.rglob("*.parquet"), None)):
+            return f"{parquet}: {PARQUET}"
+        return f"{self._source}: no tasks found"
+
+
+def _answered_twin(first: Task | None, second: Task) -> Task | None:
+    """Kaggle's folder holds some tasks twice, once without their answers."""
+    if first is None or first == second:
+        return None
+    return (
+        first if first.without_answers() == second else second if second.without_answers() == first else None
+    )
 
 
 def _id_fault(task_id: str, first_places: dict[str, str]) -> Fault | None:
