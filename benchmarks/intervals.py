@@ -7,11 +7,14 @@ from itertools import product
 from statistics import fmean, median
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from arcgen.core.taxonomy import MECHANICS
-from arcgen.core.terminal import show_table
-from arcgen.scoring.intervals import Estimate, detectable_gap, difference, lead, mean_score, reweighted_gap
-from arcgen.sets.reference import shipped_labels
+from arcgen.core.terminal import result, show_table
+from arcgen.scoring.comparison.trend import expectations
+from arcgen.scoring.intervals import Estimate, Sample, detectable_gap, difference, estimate, lead, mean_score
+from arcgen.scoring.weights import difficulty_weights, mix_weights
+from arcgen.sets.reference import shipped_labels, shipped_ratings
 
 Rng = np.random.Generator
 # One simulated result, and the true value that it estimates.
@@ -53,12 +56,14 @@ def reweighted_trial(chances: Sequence[float], per_mechanic: int) -> Trial:
     public_names = [name for name in MECHANICS for _ in range(sizes[name])]
     private_names = [name for name in MECHANICS for _ in range(per_mechanic)]
 
-    def labelled(names: list[str], factor: float, rng: Rng) -> list[tuple[str, float]]:
-        scores = task_scores(list(rng.random(len(names))), [factor * by_name[name] for name in names], rng)
-        return list(zip(names, scores, strict=True))
+    weights = mix_weights(public_names, private_names)
+
+    def scores(names: list[str], factor: float, rng: Rng) -> list[float]:
+        return task_scores(list(rng.random(len(names))), [factor * by_name[name] for name in names], rng)
 
     def trial(rng: Rng) -> tuple[Estimate, float]:
-        gap, _ = reweighted_gap(labelled(public_names, 1, rng), labelled(private_names, 0.8, rng))
+        private = Sample(scores(private_names, 0.8, rng), weights=weights)
+        gap = difference(mean_score(scores(public_names, 1, rng)), estimate(private))
         return gap, 0.2 * fmean(by_name[name] for name in public_names)
 
     return trial
@@ -77,10 +82,74 @@ def net_trial(model: float, control: float, count: int, agreement: int) -> Trial
     return lambda rng: (difference(lead_on_a_set(1, rng), lead_on_a_set(0.8, rng)), 0.2 * (model - control))
 
 
+def family_trial(chance: float, families: int, correlation: float, *, clustered: bool = True) -> Trial:
+    """A built-in set, whose families have 1 to 6 tasks with this correlation between their luck."""
+
+    def trial(rng: Rng) -> tuple[Estimate, float]:
+        family = np.repeat(np.arange(families), rng.integers(1, 7, families))
+        shared, own = rng.normal(size=families)[family], rng.normal(size=len(family))
+        luck = ndtr(correlation**0.5 * shared + (1 - correlation) ** 0.5 * own)
+        names = [str(number) for number in family] if clustered else []
+        return mean_score(task_scores(list(luck), chance, rng), names), chance
+
+    return trial
+
+
+def paired_trial(chance: float, memorised: float, count: int, agreement: float) -> Trial:
+    """Public minus disguised. A share of tasks is known by heart; a share has the same luck in both forms."""
+
+    def trial(rng: Rng) -> tuple[Estimate, float]:
+        luck = rng.random(count)
+        other = np.where(rng.random(count) < agreement, luck, rng.random(count))
+        public = task_scores(list(luck), list(np.where(rng.random(count) < memorised, 1, chance)), rng)
+        return lead(public, task_scores(list(other), chance, rng)), memorised * (1 - chance)
+
+    return trial
+
+
+def difficulty_trial(skill: float, count: int, bias: float) -> Trial:
+    """An honest solver, whose chance follows the rating, on a set that is harder (easier if bias < 0)."""
+    public = [(int(level), chance) for level, chance in shipped_ratings().values()]
+    leaning = np.exp([-bias * chance / 100 for _, chance in public])
+
+    def scores(tasks: Sequence[tuple[int, float]], rng: Rng) -> list[float]:
+        chances = ndtr(skill + (np.array(tasks)[:, 1] - 40) / 30)
+        return task_scores(list(rng.random(len(tasks))), list(chances), rng)
+
+    def trial(rng: Rng) -> tuple[Estimate, float]:
+        private = [public[index] for index in rng.choice(len(public), count, p=leaning / leaning.sum())]
+        levels = {level for level, _ in private}
+        shared = [task for task in public if task[0] in levels]
+        reweighted = estimate(Sample(scores(private, rng), weights=difficulty_weights(shared, private)))
+        return difference(mean_score(scores(shared, rng)), reweighted), 0
+
+    return trial
+
+
+def standing_out(solvers: int, memorised: float, trials: int, seed: int = 0) -> float:
+    """Of fields on a set that is harder for all: how often the first solver, which knows this share of the
+    public tasks by heart, stands out; or, if it knows none, how often anyone does.
+    """
+    rng = np.random.default_rng(seed)
+
+    def trial() -> bool:
+        skills = 2**0.5 * ndtri([0.4, *rng.uniform(0.05, 0.85, solvers - 1)])[:, None]
+        public, private = (
+            rng.normal(harder, size=400) + rng.normal(size=(solvers, 400)) < skills for harder in (0, 0.3)
+        )
+        public[0] |= rng.random(400) < memorised
+        points = list(zip(public.mean(axis=1), private.mean(axis=1), strict=True))
+        ranges = expectations(points, (400, 400))
+        out = [bool(one and not one.low <= y <= one.high) for one, (_, y) in zip(ranges, points, strict=True)]
+        return out[0] if memorised else any(out)
+
+    return fmean(trial() for _ in range(trials))
+
+
 def coverage(trial: Trial, trials: int, seed: int = 0) -> float:
     rng = np.random.default_rng(seed)
     results = (trial(rng) for _ in range(trials))
-    return fmean(estimate.low <= truth <= estimate.high for estimate, truth in results)
+    return fmean(found.low <= truth <= found.high for found, truth in results)
 
 
 def power(level: float, count: int, trials: int, seed: int = 0) -> float:
@@ -99,7 +168,16 @@ def scenarios() -> dict[str, list[Trial]]:
     return {
         "score": [score_trial(*case) for case in product(LEVELS, SIZES)],
         "gap": [gap_trial(a, b, *counts) for a, b, counts in product(LEVELS, LEVELS, sizes) if a >= b],
-        "gap at the public mix": [reweighted_trial(*case) for case in product(mixes, (1, 3, 25))],
+        "score, with families": [
+            family_trial(*case) for case in product((0.02, 0.1, 0.5), (5, 30, 115), (0, 0.5, 0.9, 1))
+        ],
+        "public minus disguised": [
+            paired_trial(*case) for case in product((0.05, 0.5), (0, 0.05, 0.5), (20, 400), (0, 0.8, 1))
+        ],
+        "gap at the public difficulty": [
+            difficulty_trial(*case) for case in product((-1, 1), (48, 400), (-2, 0, 3))
+        ],
+        "gap at the public mechanics": [reweighted_trial(*case) for case in product(mixes, (1, 3, 25))],
         "net gap": [net_trial(*case) for case in product((0.02, 0.5, 1), (0, 0.1, 0.5), SIZES, (1, 0, -1))],
     }
 
@@ -119,6 +197,13 @@ def main(trials: int) -> None:
         for name, shares in measure_intervals(trials).items()
     ]
     show_table(f"{trials:,} trials a scenario", ["Figure", "Scenarios", "Lowest", "Median"], rows)
+    naive = coverage(family_trial(0.5, 115, 0.9, clustered=False), trials)
+    result(f"\nIf correlated families were counted as independent tasks, coverage would be {naive:.1%}.")
+    shares = (0, 0.2, 0.4)
+    rows = [[n, *(f"{standing_out(n, share, trials // 2):.1%}" for share in shares)] for n in (5, 8, 12)]
+    show_table(
+        "Standing out, by the share memorised", ["Solvers", *(f"{share:.0%}" for share in shares)], rows
+    )
 
 
 if __name__ == "__main__":

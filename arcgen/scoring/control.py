@@ -3,54 +3,54 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from arcgen.core.errors import InputError
-from arcgen.scoring.folder import SCORES
-from arcgen.scoring.sets import PUBLIC, ScoredSet, fingerprint
-from arcgen.sets.runfolder import read_versioned
+from arcgen.scoring.outcomes import Outcome
+from arcgen.scoring.sets import PRIVATE, PUBLIC, ScoredSet, task_fingerprint
+from arcgen.scoring.stored import SCORES, StoredSet, StoredTask, read_gap, scores_file
+from arcgen.sets.reference import Reference
 
 
 @dataclass(frozen=True)
 class Control:
     path: Path
     solver: str
+    model: str | None
     # By set, in the order of its scored tasks.
     scores: dict[str, list[float]]
+    # By set, the tasks to which it gave no answer at all.
+    unanswered: dict[str, int]
 
 
-def read_control(path: Path, sets: Mapping[str, ScoredSet], folder: Path) -> Control:
+def read_control(path: Path, sets: Mapping[str, ScoredSet], reference: Reference, folder: Path) -> Control:
     """The control's score on each task that is scored now. It may have been scored on more."""
-    if PUBLIC not in sets:
-        raise InputError("--control nets a gap, and with --no-public there is none")
-    if path.is_dir():
-        path = path / SCORES
+    path = scores_file(path)
     if path.resolve() == (folder / SCORES).resolve():
         raise InputError(f"--control {path} is the file that this command writes; choose another --out")
-    content = read_versioned(path)
-    if not isinstance(content.get("solver"), str) or not isinstance(content.get("finished"), bool):
-        raise InputError(f"{path}: not a {SCORES} from score_tasks.py")
-    if not content["finished"]:
-        raise InputError(f"{path}: this result is unfinished; finish it before using it as a control")
-    if not content.get(PUBLIC):
-        raise InputError(f"{path}: has no public score, and so no gap; score the control on both sets")
-    scores = {name: _scores(path, name, content.get(name), scored) for name, scored in sets.items()}
-    return Control(path, content["solver"], scores)
+    stored, public = read_gap(path)
+    if stored.reference != reference.identity:
+        raise InputError(
+            f"{path}: was scored against {stored.reference}, and this set's is {reference.identity}. "
+            "Two references cannot be mixed"
+        )
+    tasks = {
+        name: _same_tasks(path, name, results, sets[name])
+        for name, results in ((PRIVATE, stored.private), (PUBLIC, public))
+    }
+    scores = {name: [task.score for task in results] for name, results in tasks.items()}
+    unanswered = {name: sum(map(_is_unanswered, results)) for name, results in tasks.items()}
+    return Control(path, stored.solver, stored.model, scores, unanswered)
 
 
-def _scores(path: Path, name: str, section: Any, scored: ScoredSet) -> list[float]:
-    tasks = section.get("tasks") if isinstance(section, dict) else None
-    if not isinstance(tasks, dict):
-        raise InputError(f'{path}: "{name}" has no results by task')
-    scores = []
+def _same_tasks(path: Path, name: str, results: StoredSet, scored: ScoredSet) -> list[StoredTask]:
     for key, task in scored.tasks.items():
-        entry = tasks.get(key)
-        if not isinstance(entry, dict) or entry.get("fingerprint") != fingerprint(task):
+        if key not in results.tasks or results.tasks[key].fingerprint != task_fingerprint(task):
             raise InputError(
                 f"{path}: has no result for the {name} task {key} as it now is; "
                 "score the control on the same tasks"
             )
-        if type(entry.get("score")) not in (int, float) or not 0 <= entry["score"] <= 1:
-            raise InputError(f"{path}: {name} task {key}: the score is not a number from 0 to 1")
-        scores.append(entry["score"])
-    return scores
+    return [results.tasks[key] for key in scored.tasks]
+
+
+def _is_unanswered(task: StoredTask) -> bool:
+    return all(outcome == Outcome.MISSING for pair in task.attempts for outcome in pair)

@@ -1,56 +1,66 @@
-"""The output folder: where it is, keeping it private, and the flags that a resume finds in it."""
+"""The output folder: where it is, what may be written there, and how earlier results are kept."""
 
-import argparse
+import itertools
+import shutil
 from pathlib import Path
 from typing import Any
 
 from arcgen.core.errors import InputError
-from arcgen.core.journal import Journal, peek
-from arcgen.core.seeds import derive_seed
-from arcgen.core.storage import data_dir, make_private
+from arcgen.core.storage import data_dir, make_private, write_file, write_json
 from arcgen.core.terminal import notice
-from arcgen.endpoint.options import EndpointOptions
+from arcgen.export.folder import is_export
+from arcgen.scoring.stored import SCORES, StoredScores, read_scores
 from arcgen.sets.public import PUBLIC_SETS
 from arcgen.sets.runfolder import SEPARATED, find_run
 from arcgen.sets.taskfiles import file_stem
+from arcgen.views.folder import read_manifest
 
-SCORES = "scores.json"
 CHART = "scores.png"
 # Not a run's own name, since --out may be a run. The reader of tasks passes over a name with this ending.
 JOURNAL = "scores_journal.jsonl"
+EARLIER = "earlier"
+RUN_SCORES = "scores"
+# In the metadata of our pictures, by which they are told from the user's.
+MAKER = "arc-task-gen"
 
-_SETTINGS = "settings"
-_SELECTION = ("limit", "first", "ids")
-_SAVED = ("path", "attempts", "seed", "no_public", "allow_bad_tasks", "control", *_SELECTION)
+_PNG_HEAD_BYTES = 200
 
 
-def output_folder(args: argparse.Namespace, options: EndpointOptions) -> Path:
-    name = _predictions_name(args.predictions) if args.predictions else options.model
-    folder: Path = args.out or _scores_root(args.path) / file_stem(name)
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"--out {folder} is a file; name a folder")
-    inside, tasks = folder.resolve(), Path(args.path)
+def output_folder(source: str, out: str | Path | None, name: str) -> Path:
+    """The folder for a solver of this name. Raises if results would do harm there."""
+    folder = Path(out) if out else scores_root(source) / file_stem(name)
+    check_place(folder)
+    tasks = Path(source)
     run = find_run(tasks)
-    if inside.name == SEPARATED or inside.is_relative_to((run.path / SEPARATED if run else tasks).resolve()):
+    if folder.resolve().is_relative_to((run.path / SEPARATED if run else tasks).resolve()):
         raise InputError(f"every .json in {folder} is read as a task; choose an --out outside the set")
+    _earlier_result(folder)
     return folder
 
 
-def _predictions_name(path: Path) -> str:
-    """Every solver calls its file submission.json, so the name alone would let one replace another."""
-    return f"predictions-{path.stem}-{derive_seed(str(path.resolve())) % 16**8:08x}"
-
-
-def _scores_root(source: str) -> Path:
+def scores_root(source: str) -> Path:
     path = Path(source)
     if path.as_posix() in PUBLIC_SETS:
-        return data_dir() / "scores" / "_".join(path.parts)
+        return data_dir() / RUN_SCORES / "_".join(path.parts)
     if run := find_run(path):
-        return run.path / "scores"
+        return run.path / RUN_SCORES
     path = path.resolve()
     if path.parent.name == SEPARATED:
         return path.parent.parent / f"{path.stem}_scores"
     return path.parent / f"{path.name if path.is_dir() else path.stem}_scores"
+
+
+def check_place(folder: Path) -> None:
+    """Keep results out of the folders that are made to be handed to a solver."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"--out {folder} is a file; name a folder")
+    inside = folder.resolve()
+    if inside.name == SEPARATED:
+        raise InputError(f"every .json in {folder} is read as a task; choose an --out outside the set")
+    for place in (inside, *inside.parents):
+        if is_export(place) or ((pictures := read_manifest(place)) and pictures.blind):
+            kind = "an export" if is_export(place) else "blind output"
+            raise InputError(f"{place} holds {kind}, which results must not join; give an --out outside it")
 
 
 def prepare(folder: Path) -> None:
@@ -61,41 +71,48 @@ def prepare(folder: Path) -> None:
         notice(f"{folder} holds other files, so it gets no .gitignore. Keep the results out of git yourself.")
 
 
-def save_settings(journal: Journal, args: argparse.Namespace, options: EndpointOptions) -> None:
-    flags = {name: getattr(args, name) for name in _SAVED}
-    if Path(args.path).as_posix() not in PUBLIC_SETS:
-        flags["path"] = str(Path(args.path).resolve())
-    if args.control:
-        flags["control"] = str(Path(args.control).resolve())
-    journal.append(_SETTINGS, flags=flags, endpoint=options.to_json())
+def save_result(folder: Path, report: dict[str, Any], chart: bytes) -> None:
+    """Write a result. One that it would replace is first put by, unless it holds nothing else."""
+    earlier = _earlier_result(folder)
+    if earlier and not _is_superseded(earlier, StoredScores.model_validate(report)):
+        places = (folder / EARLIER / str(number) for number in itertools.count(1))
+        kept = next(place for place in places if not place.exists())
+        kept.mkdir(mode=0o700, parents=True)
+        for name in (SCORES, CHART):
+            if (folder / name).exists():
+                shutil.copy2(folder / name, kept)
+        notice(f"The earlier result in this folder was another measurement. It is kept in {kept}.")
+    write_file(folder / CHART, chart)
+    write_json(folder / SCORES, report)
 
 
-def restore_settings(args: argparse.Namespace) -> dict[str, Any]:
-    """For --resume: fill in the flags that were not given, and return the saved endpoint options."""
-    args.out = _folder_to_resume(args)
-    settings = peek(args.out / JOURNAL, _SETTINGS)
-    if not settings:
-        raise InputError(f"{args.out}: nothing to resume; run the first command again, without --resume")
-    chosen_anew = _SELECTION if any(getattr(args, name) for name in _SELECTION) else ()
-    for name in _SAVED:
-        if getattr(args, name) is None and name not in chosen_anew:
-            setattr(args, name, settings[-1]["flags"][name])
-    return dict(settings[-1]["endpoint"])
+def _earlier_result(folder: Path) -> StoredScores | None:
+    """Raises if the folder has a file under a result's name that no scoring wrote."""
+    advice = "It would be replaced, so move it or choose another --out"
+    try:
+        earlier = read_scores(folder / SCORES) if (folder / SCORES).exists() else None
+    except InputError as error:
+        raise InputError(f"{error}. {advice}") from error
+    # Release 0.1.0 recorded no fingerprint and did not sign its chart. Such a result is always put by.
+    is_old = earlier and not earlier.fingerprint
+    if (folder / CHART).exists() and not (is_old or _is_our_chart(folder / CHART)):
+        raise InputError(f"{folder / CHART}: not a chart from score_tasks.py. {advice}")
+    return earlier
 
 
-def _folder_to_resume(args: argparse.Namespace) -> Path:
-    """--resume names the output folder, or the set, or nothing if the rest of the command does."""
-    named = Path(args.resume or args.out or args.path)
-    if (named / JOURNAL).exists():
-        if args.out and args.out.resolve() != named.resolve():
-            raise InputError("--resume continues in the folder that it names; leave out --out")
-        return named
-    if args.out:
-        return Path(args.out)
-    root = _scores_root(str(named))
-    if args.model:
-        return root / file_stem(args.model)
-    folders = sorted(journal.parent for journal in root.glob(f"*/{JOURNAL}"))
-    if len(folders) > 1:
-        raise InputError(f"--resume needs one of these folders: {', '.join(map(str, folders))}")
-    return folders[0] if folders else named
+def _is_our_chart(path: Path) -> bool:
+    with path.open("rb") as stream:
+        head = stream.read(_PNG_HEAD_BYTES)
+    return not head or MAKER.encode() in head
+
+
+def _is_superseded(earlier: StoredScores, later: StoredScores) -> bool:
+    """Whether the later result is the earlier one again, or the same measurement carried further."""
+
+    def measurement(result: StoredScores) -> list[object]:
+        tasks = [one.content for one in result.sets]
+        return [result.solver, result.model, result.settings, result.attempts, result.fingerprint, tasks]
+
+    if measurement(earlier) != measurement(later):
+        return False
+    return not earlier.finished or (earlier.sets, earlier.control) == (later.sets, later.control)

@@ -1,12 +1,12 @@
-"""Scores and gaps with 95% intervals. The task is the unit, since its test pairs stand or fall together."""
+"""Scores and gaps with 95% intervals. The unit is the task, or the family of built-in tasks."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import bdtr, betaincinv
+from scipy.special import bdtr, betaincinv, ndtri, stdtrit
 
 POWER = 0.8
 
@@ -14,6 +14,7 @@ _TAIL = 0.025
 # A binomial distribution stands here as this many evenly spaced quantiles, so the work is alike for any n.
 _QUANTILES = (np.arange(200) + 0.5) / 200
 _BISECTIONS = 12
+_NO_VARIANCE = 1e-20
 
 
 class Estimate(NamedTuple):
@@ -26,9 +27,43 @@ class Estimate(NamedTuple):
         return [self.low, self.high]
 
 
-def mean_score(scores: Sequence[float]) -> Estimate:
+class Sample(NamedTuple):
+    """Tasks' scores. Tasks with one family may stand or fall together; None is a family of one."""
+
+    scores: Sequence[float]
+    families: Sequence[str | None] = ()
+    weights: Sequence[float] = ()
+
+
+def mean_score(scores: Sequence[float], families: Sequence[str | None] = ()) -> Estimate:
+    return estimate(Sample(scores, families))
+
+
+def estimate(sample: Sample) -> Estimate:
     """Clopper and Pearson's interval. Partial credit only lowers the variance that it allows for."""
-    return _share(math.fsum(scores) / len(scores), len(scores))
+    mean = fmean(sample.scores, sample.weights or None)
+    count = effective_count(sample)
+    return Estimate(mean, float(_lower(mean, count)), float(_upper(mean, count)))
+
+
+def effective_count(sample: Sample) -> float:
+    """How many independent, equal tasks would tell as much (Korn and Graubard)."""
+    if not (any(sample.families) or sample.weights):
+        return len(sample.scores)
+    scores = np.array(sample.scores, dtype=float)
+    weights = np.array(sample.weights or [1] * len(scores), dtype=float)
+    weights /= weights.sum()
+    clusters = _clusters(sample.families or [None] * len(scores))
+    if_independent = 1 / np.sum(weights**2)
+    if_alike = 1 / np.sum(np.bincount(clusters, weights) ** 2)
+    mean = weights @ scores
+    variance = np.sum(np.bincount(clusters, weights * (scores - mean)) ** 2)
+    if variance < _NO_VARIANCE or if_alike < 2:
+        return float(if_alike)
+    measured = mean * (1 - mean) / variance
+    # A variance that is measured on few families is uncertain, and too low on average.
+    discount = (1 - 1 / if_alike) * (ndtri(_TAIL) / stdtrit(if_alike - 1, _TAIL)) ** 2
+    return float(min(if_independent, measured, max(if_alike, measured * discount)))
 
 
 def difference(first: Estimate, second: Estimate, correlation: float = 0) -> Estimate:
@@ -45,32 +80,13 @@ def difference(first: Estimate, second: Estimate, correlation: float = 0) -> Est
     )
 
 
-def reweighted_gap(
-    public: Sequence[tuple[str, float]], private: Sequence[tuple[str, float]]
-) -> tuple[Estimate, Estimate]:
-    """From each task's (group, score): the gap, and the private score, at the public mix of groups.
-
-    Both sets must have the same groups.
-    """
-    wanted, present = (Counter(group for group, _ in tasks) for tasks in (public, private))
-    weights = np.array([wanted[group] / present[group] for group, _ in private]) / len(public)
-    scores = np.array([score for _, score in private])
-    mean = float(np.average(scores, weights=weights))
-    # Korn and Graubard's effective number of tasks, and no more than the weights alone allow.
-    count = 1 / float(weights @ weights)
-    if 0 < mean < 1 and (variance := float(weights**2 @ (scores - mean) ** 2)):
-        count = min(count, mean * (1 - mean) / variance)
-    at_public_mix = _share(mean, count)
-    return difference(mean_score([score for _, score in public]), at_public_mix), at_public_mix
-
-
-def lead(scores: Sequence[float], others: Sequence[float]) -> Estimate:
-    """How far one solver is ahead of another on the same tasks: what it wins less what it loses."""
+def lead(scores: Sequence[float], others: Sequence[float], families: Sequence[str | None] = ()) -> Estimate:
+    """How far one result is ahead of another, task by task: what it wins less what it loses."""
     margins = [score - other for score, other in zip(scores, others, strict=True)]
-    won, lost = (mean_score([max(0, sign * margin) for margin in margins]) for sign in (1, -1))
+    won, lost = (mean_score([max(0, sign * margin) for margin in margins], families) for sign in (1, -1))
     # No task is both won and lost, so the two shares move against each other.
     both, neither = won.value * lost.value, (1 - won.value) * (1 - lost.value)
-    return difference(won, lost, -math.sqrt(both / neither) if both else 0)
+    return difference(won, lost, -min(1, math.sqrt(both / neither)) if both else 0)
 
 
 def detectable_gap(level: float, public_count: int, private_count: int) -> float | None:
@@ -92,8 +108,10 @@ def detectable_gap(level: float, public_count: int, private_count: int) -> float
     return found
 
 
-def _share(share: float, count: float) -> Estimate:
-    return Estimate(share, float(_lower(share, count)), float(_upper(share, count)))
+def _clusters(families: Sequence[str | None]) -> list[int]:
+    """For each task, the index of the first task of its family."""
+    first: dict[str, int] = {}
+    return [first.setdefault(family, index) if family else index for index, family in enumerate(families)]
 
 
 def _lower(share: Any, count: float) -> Any:

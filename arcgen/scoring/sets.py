@@ -1,22 +1,26 @@
-"""The two sets that are scored: their tasks, their labels, and the part of each that the flags choose."""
+"""The sets that are scored: their tasks, what is known of each task, and the part that is chosen."""
 
-import argparse
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from arcgen.core.disguise import disguised_id, disguised_set
 from arcgen.core.errors import InputError
+from arcgen.core.rating import Rating
 from arcgen.core.seeds import derive_rng, derive_seed
 from arcgen.core.tasks import Task
-from arcgen.core.terminal import notice
+from arcgen.core.taxonomy import nearest_level
 from arcgen.labelling.files import labels_beside
-from arcgen.sets.public import EVALUATION_SET
+from arcgen.scoring.ratings import Scale
+from arcgen.scoring.settings import ScoreSettings
 from arcgen.sets.records import grid_text
-from arcgen.sets.reference import load_reference
-from arcgen.sets.taskfiles import TaskSet, read_tasks
+from arcgen.sets.reference import Reference
+from arcgen.sets.taskfiles import TaskSet
 
-PRIVATE, PUBLIC = "private", "public"
+PRIVATE, PUBLIC, DISGUISED = "private", "public", "disguised"
+# From what a model is most likely to remember to what it cannot.
+LADDER = (PUBLIC, DISGUISED, PRIVATE)
 PLANNED, MODEL_LABELLED = "planned", "model-labelled"
 
 
@@ -25,6 +29,13 @@ class Labels:
     category: str | None
     mechanic: str | None
     origin: str
+    rating: Rating | None = None
+    # The built-in family. Its tasks are variants of one rule, so they are not independent.
+    family: str | None = None
+
+    @property
+    def level(self) -> int | None:
+        return nearest_level(self.rating.level) if self.rating else None
 
 
 @dataclass(frozen=True)
@@ -38,24 +49,31 @@ class ScoredSet:
         return replace(self, tasks={key: self.source.tasks[key] for key in ids})
 
 
-def load_sets(args: argparse.Namespace) -> dict[str, ScoredSet]:
-    """The private set, and the public one unless it is left out. A part of one faces as many of the other."""
-    private = _load(args.path, allow_bad_tasks=args.allow_bad_tasks)
-    if args.ids:
-        private = private.only(private.source.named(args.ids))
-        if not private.tasks:
-            raise InputError("--ids names no task that can be scored")
-    elif args.first:
-        private = private.only(list(private.tasks)[: args.first])
-    elif args.limit:
-        private = private.only(sample(private, args.limit, args.seed))
+def choose_sets(
+    source: TaskSet, reference: Reference, scale: Scale, settings: ScoreSettings
+) -> dict[str, ScoredSet]:
+    """The private set, and the others that are asked for. A part of one faces as many tasks of the other."""
+    private = _selected(ScoredSet(source, _private_labels(source, scale), source.tasks), settings)
     _require_outputs(private)
-    if args.no_public:
+    if settings.no_public:
         return {PRIVATE: private}
-    public = _load(EVALUATION_SET, allow_bad_tasks=False)
-    if count := len(private.tasks) if args.ids or args.first else args.limit:
-        public = public.only(sample(public, count, args.seed))
-    return {PRIVATE: private, PUBLIC: public}
+    public = public_set(reference, scale)
+    if count := len(private.tasks) if settings.ids or settings.first else settings.limit:
+        public = public.only(sample(public, count, settings.seed))
+    _require_outputs(public)
+    return {PRIVATE: private, PUBLIC: public} | (
+        {DISGUISED: _disguised(public)} if settings.disguised else {}
+    )
+
+
+def public_set(reference: Reference, scale: Scale) -> ScoredSet:
+    labels = {
+        key: Labels(
+            reference.categories.get(key), reference.mechanics.get(key), MODEL_LABELLED, scale.public.get(key)
+        )
+        for key in reference.tasks
+    }
+    return ScoredSet(TaskSet(reference.name, None, reference.tasks, [], None), labels, reference.tasks)
 
 
 def sample(scored: ScoredSet, count: int, seed: int) -> list[str]:
@@ -71,7 +89,7 @@ def sample(scored: ScoredSet, count: int, seed: int) -> list[str]:
     return sorted(sorted(places, key=places.__getitem__)[:count])
 
 
-def fingerprint(task: Task) -> str:
+def task_fingerprint(task: Task) -> str:
     """Tells whether two results are about the same task, whatever its id."""
     parts = (
         [grid_text(grid) for pair in pairs for grid in (pair.input, pair.output)]
@@ -80,25 +98,39 @@ def fingerprint(task: Task) -> str:
     return sha256("|".join(map(",".join, parts)).encode()).hexdigest()[:16]
 
 
-def _load(path: str, *, allow_bad_tasks: bool) -> ScoredSet:
-    source = read_tasks(path, allow_bad_tasks=allow_bad_tasks)
-    for problem in source.problems:
-        notice(f"Not scored: {problem.message}")
-    if not source.tasks:
-        raise InputError(f"{source.name}: no ARC task to score")
-    return ScoredSet(source, _labels(source), source.tasks)
+def _selected(private: ScoredSet, settings: ScoreSettings) -> ScoredSet:
+    if not private.tasks:
+        raise InputError(f"{private.source.name}: no ARC task to score")
+    if settings.ids is not None:
+        if not (ids := private.source.named(settings.ids)):
+            raise InputError("--ids names no task that can be scored")
+        return private.only(ids)
+    if settings.first:
+        return private.only(list(private.tasks)[: settings.first])
+    return private.only(sample(private, settings.limit, settings.seed)) if settings.limit else private
 
 
-def _labels(source: TaskSet) -> dict[str, Labels]:
+def _disguised(public: ScoredSet) -> ScoredSet:
+    """The same tasks in the same order, so that results can be paired."""
+    source = replace(
+        public.source, name=f"the disguised {public.source.name}", tasks=disguised_set(public.source.tasks)
+    )
+    labels = {disguised_id(key): labels for key, labels in public.labels.items()}
+    return ScoredSet(source, labels, source.tasks).only([disguised_id(key) for key in public.tasks])
+
+
+def _private_labels(source: TaskSet, scale: Scale) -> dict[str, Labels]:
     """Labels written for the set come first, then what its run planned."""
-    written = load_reference() if source.name == EVALUATION_SET else labels_beside(source)
+    written, run = labels_beside(source), source.run
     labels = {}
     for key in source.tasks:
-        category, mechanic = source.run.planned_labels(key) if source.run else (None, None)
+        category, mechanic = run.planned_labels(key) if run else (None, None)
         labels[key] = Labels(
             written.categories.get(key, category),
             written.mechanics.get(key, mechanic),
             MODEL_LABELLED if key in written.mechanics or key in written.categories else PLANNED,
+            scale.private.get(key),
+            run.provenance(key).get("family") if run else None,
         )
     return labels
 

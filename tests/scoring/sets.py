@@ -50,5 +50,6 @@ def answer_key(tasks):
 
 
 def read_scores(folder):
-    [path] = folder.rglob("scores.json")
+    """The latest result."""
+    [path] = (path for path in folder.rglob("scores.json") if "earlier" not in path.relative_to(folder).parts)
     return json.loads(path.read_text(encoding="utf-8"))

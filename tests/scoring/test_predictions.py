@@ -1,7 +1,6 @@
 import io
 import json
 import re
-from argparse import Namespace
 from collections import Counter
 
 import pytest
@@ -10,7 +9,8 @@ from PIL import Image
 import visualize_tasks
 from arcgen.core.storage import write_json
 from arcgen.scoring.chart import scores_chart
-from arcgen.scoring.sets import load_sets, sample
+from arcgen.scoring.ratings import Scale
+from arcgen.scoring.sets import public_set, sample
 from arcgen.sets.public import EVALUATION_SET, load_public
 from tests.helpers import ROOT, run_script
 from tests.scoring.sets import (
@@ -57,7 +57,8 @@ def test_whatever_is_not_right_stays_in_the_denominator(run, tasks, score, tmp_p
     assert (scores["private"]["score"], scores["public"], scores["gap"]) == (0.25, None, None)
     assert "no valid grid count as wrong (3 private)" in done.out
     for words in ("'stranger'", "after attempt_2", "past a task's last test", "1 of the 6 tasks have no"):
-        assert words in done.err
+        assert words in done.out
+        assert words in " ".join(scores["warnings"])
     score(run, "--predictions", tmp_path / "p.json", "--no-public", "--attempts", 3)
     assert read_scores(run)["private"]["score"] == 2.5 / 6
 
@@ -93,9 +94,8 @@ def test_a_blind_selection_is_scored_by_itself(score, tmp_path):
     assert "use --first 4" in score(*command, "--limit", 4).err
 
 
-def test_samples_are_seeded_stratified_and_nested():
-    flags = Namespace(path=EVALUATION_SET, allow_bad_tasks=False, ids=None, first=None, limit=None)
-    scored = load_sets(Namespace(**vars(flags), no_public=True))["private"]
+def test_samples_are_seeded_stratified_and_nested(reference):
+    scored = public_set(reference, Scale())
     whole = Counter(label.mechanic for label in scored.labels.values())
     for seed in range(10):
         ids = sample(scored, 100, seed)

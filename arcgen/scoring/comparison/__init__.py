@@ -1,0 +1,1 @@
+"""Several solvers' results on one set, as a table and a figure for a paper."""
