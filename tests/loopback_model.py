@@ -68,9 +68,11 @@ class Model:
                 return json.dumps(task, separators=(",", ":"))
             case {"job": "label", "train": train}:
                 rng = derive_rng(self._seed, json.dumps(train))
-                return json.dumps(
-                    {"category": rng.choice([*CATEGORIES]), "mechanic": rng.choice([*MECHANICS])}
-                )
+                level = rng.choice([2, 3, 3, 3, 4])
+                labels = {"category": rng.choice([*CATEGORIES]), "mechanic": rng.choice([*MECHANICS])}
+                return json.dumps(labels | {"level": level, "solve_chance": 105 - 23 * level})
+            case {"job": "judge", "rules": rules}:
+                return json.dumps({"repeats": [0] * len(rules)})
             case {"job": "describe", "train": train}:
                 return json.dumps({"description": synthetic.idea(self._seed, json.dumps(train))})
         return "OK"

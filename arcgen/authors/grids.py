@@ -4,23 +4,39 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 
 from arcgen.authors.author import Attempt, Candidate
-from arcgen.authors.model import ModelAuthor, instructions, read_sentence
+from arcgen.authors.briefs import instructions
+from arcgen.authors.model import Commission, ModelAuthor, read_sentence
+from arcgen.authors.wording import WordingFilter
 from arcgen.core.tasks import MalformedError, Task
+from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.replies import BadReply, job_messages, json_reply
 from arcgen.gates.proof import check_typed
 from arcgen.rules.rejection import Rejection
 
 
 class GridsAuthor(ModelAuthor):
+    def __init__(self, endpoint: Endpoint, wording: WordingFilter, commission: Commission) -> None:
+        super().__init__(endpoint, wording, commission)
+        self._paid_shifts = endpoint.answered("grids")
+
     def start(self, attempts: Sequence[Attempt]) -> list[Future[Candidate]]:
         return [self._pool.submit(self._write, attempt) for attempt in attempts]
 
     def _write(self, attempt: Attempt) -> Candidate:
-        block = {"job": "grids", "slot": attempt.slot.for_request(), "avoid": self._avoid([attempt])}
+        key = f"grids/{attempt.key}"
+        shift = (
+            (self._paid_shifts[key] or 0)
+            if key in self._paid_shifts
+            else self._calibration.next_shift([attempt])
+        )
+        block = {
+            "job": "grids",
+            "slot": self._briefs.for_idea(attempt, shift),
+            "avoid": self._avoid([attempt]),
+        }
         try:
-            text = self._endpoint.ask(
-                f"grids/{attempt.key}", "grids", job_messages(instructions("grids"), block)
-            )
+            messages = job_messages(instructions("grids", self._reference), block)
+            text = self._endpoint.ask(key, "grids", messages, context=shift)
             reply = json_reply(text, "rule", "train", "test")
             task = Task.from_json(reply)
         except BadReply as error:
@@ -30,5 +46,7 @@ class GridsAuthor(ModelAuthor):
         sentence = read_sentence(reply["rule"])
         if sentence is None:
             raise Rejection("bad_reply", '"rule" is not a sentence')
-        proof = check_typed(task, attempt.slot)
-        return Candidate(task, sentence, None, {"checks": proof.checks, **self._claim(attempt, sentence)})
+        proof = check_typed(task, attempt.slot, self._reference)
+        for rejection in self._repeats({attempt: sentence}).values():
+            raise rejection
+        return self._candidate(attempt, proof, sentence, shift)

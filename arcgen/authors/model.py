@@ -1,29 +1,39 @@
 """What the two authors that ask a model have in common."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
-from string import Template
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from arcgen.authors.author import Attempt, Author, Candidate, Failure
+from arcgen.authors.briefs import Briefs
+from arcgen.authors.calibration import Calibration
+from arcgen.authors.excluded import ExcludedSentences
+from arcgen.authors.judge import Judge
 from arcgen.authors.wording import PUBLIC_WORDING, SIMILAR_WORDING, WordingFilter
+from arcgen.core.seeds import derive_seed
 from arcgen.core.slots import Slot
-from arcgen.core.taxonomy import LABEL_LISTS
+from arcgen.core.tasks import Task
 from arcgen.endpoint.client import Endpoint
-from arcgen.endpoint.replies import load_prompt
 from arcgen.endpoint.workers import WorkerPool
+from arcgen.gates.proof import Proof
 from arcgen.rules.rejection import Rejection
+from arcgen.rules.rule import Rule
+from arcgen.sets.reference import Reference, shipped_labels
+from arcgen.stats.difficulty import Evidence
 
 MAX_SENTENCE_LENGTH = 1000
 
+EXCLUDED_WORDING = "excluded_wording"
+
+_SHIFT = "level_shift"
+# A steered run has at most a third of its slots under way, so that most requests can learn from ratings.
+_WAVES = 3
+_SMALLEST_WAVE = 16
 _AVOID_RECENT = 10
 # With a fair model (one attempt in five kept), this many failures in a row come once in 1,200 tasks.
 _PATIENCE = 32
-
-
-def instructions(job: str) -> str:
-    limits = load_prompt("sandbox_limits").strip()
-    return Template(load_prompt(job)).substitute(LABEL_LISTS, sandbox_limits=limits)
 
 
 def read_sentence(value: object) -> str | None:
@@ -33,23 +43,60 @@ def read_sentence(value: object) -> str | None:
     return " ".join(value.encode(errors="replace").decode().split()) or None
 
 
+@dataclass(frozen=True)
+class Commission:
+    """What a model author is to write."""
+
+    slots: Sequence[Slot]
+    reference: Reference
+    secret: str
+
+
 class ModelAuthor(Author):
-    def __init__(self, endpoint: Endpoint, wording: WordingFilter, slot_count: int) -> None:
+    # Attempts under way for each worker: more than one, so that a thread at the gates leaves no call unused.
+    attempts_per_worker = 2
+
+    def __init__(self, endpoint: Endpoint, wording: WordingFilter, commission: Commission) -> None:
+        slots, self._reference, self._secret = commission.slots, commission.reference, commission.secret
         self._endpoint = endpoint
         self._wording = wording
+        self._judge = Judge(endpoint, wording)
+        self._briefs = Briefs(slots, self._reference, self._secret)
+        self._calibration = Calibration(endpoint, self._reference, slots, self._secret)
+        self._pilot = {slots[index] for index in self._calibration.samples.pilot}
+        self._excluded = ExcludedSentences(shipped_labels()["descriptions"].values())
         self.usage = endpoint.usage
-        self._workers = min(endpoint.options.max_workers, slot_count)
-        # Twice as many threads as calls, so that a thread busy with the gates leaves no call unused.
+        self._workers = min(endpoint.options.max_workers, len(slots))
         self._pool = WorkerPool(2 * self._workers)
-        self.window = 2 * self._workers
+        self.window = self.attempts_per_worker * self._workers
+        if self._pilot:
+            self.window = min(self.window, max(_SMALLEST_WAVE, math.ceil(len(slots) / _WAVES)))
         self._kept_sentences: defaultdict[str, list[str]] = defaultdict(list)
         self._collisions: dict[int, str] = {}
+
+    def priority(self, slot: Slot) -> tuple[float, ...]:
+        """The pilot first. The rest come in random order, so that steering falls on all kinds alike."""
+        return (slot not in self._pilot, derive_seed(self._secret, repr(slot)))
 
     def keep(self, attempt: Attempt, candidate: Candidate, *, replaced: bool = False) -> None:
         self._wording.hold(attempt.key, candidate.sentence)
         self._kept_sentences[_topic(attempt.slot)].append(candidate.sentence)
+        self._calibration.keep(attempt, candidate.task, candidate.details.get(_SHIFT, 0))
         if replaced:
             self._collisions[attempt.slot_index] = candidate.sentence
+
+    def exclude(self, task: Task, sentence: str | None, rule: Rule | None) -> None:
+        if sentence:
+            self._excluded.add(sentence)
+
+    def fix(self, slot_indexes: Collection[int]) -> None:
+        self._calibration.fix(slot_indexes)
+
+    def review(self) -> list[int]:
+        return self._calibration.review(self._pool)
+
+    def difficulty(self, kept: Mapping[str, int]) -> Evidence | None:
+        return self._calibration.evidence(kept)
 
     def drop(self, attempt: Attempt) -> str | None:
         return self._wording.release(attempt.key)
@@ -82,20 +129,46 @@ class ModelAuthor(Author):
     def _calls_wasted(self, failure: Failure) -> float:
         return 1
 
-    def _claim(self, attempt: Attempt, sentence: str) -> dict[str, Any]:
-        try:
-            return self._wording.claim(attempt.key, sentence)
-        except Rejection as rejection:
-            if rejection.reason == SIMILAR_WORDING and rejection.other:
+    def _repeats(self, sentences: Mapping[Attempt, str]) -> dict[str, Rejection]:
+        """Claim these sentences, and return why each that is not new is rejected, by attempt key."""
+        self._wording.prefetch(list(sentences.values()))
+        rejections = {}
+        for attempt, sentence in sentences.items():
+            try:
+                self._claim(attempt, sentence)
+            except Rejection as rejection:
+                rejections[attempt.key] = rejection
+        claimed = {a.key: text for a, text in sentences.items() if a.key not in rejections}
+        rejections |= self._judge.repeats(claimed)
+        for attempt in sentences:
+            rejection = rejections.get(attempt.key)
+            if rejection and rejection.reason == SIMILAR_WORDING and rejection.other:
                 self._collisions[attempt.slot_index] = rejection.other
-            raise
+        return rejections
+
+    def _claim(self, attempt: Attempt, sentence: str) -> dict[str, Any]:
+        if sentence in self._excluded:
+            raise Rejection(EXCLUDED_WORDING)
+        return self._wording.claim(attempt.key, sentence)
+
+    def _candidate(
+        self, attempt: Attempt, proof: Proof, sentence: str, shift: float, **details: Any
+    ) -> Candidate:
+        details = {"checks": proof.checks, **details, **self._claim(attempt, sentence)}
+        if attempt.slot.level:
+            details[_SHIFT] = shift
+        self._calibration.rate_ahead(attempt, proof.task)
+        return Candidate(proof.task, sentence, proof.rule, details)
 
     def _avoid(self, attempts: Sequence[Attempt]) -> list[str]:
         """What these slots last tried or ran into, and the latest accepted rules of their kind."""
         own = [self._collisions.get(attempt.slot_index) for attempt in attempts]
-        # A sentence that is close to a public description is as good as one, so it is never sent.
+        # A sentence that is close to a public or excluded one is as good as one, so it is never sent.
         own += [
-            f.sentence for attempt in attempts for f in attempt.earlier[-2:] if f.reason != PUBLIC_WORDING
+            f.sentence
+            for attempt in attempts
+            for f in attempt.earlier[-2:]
+            if f.reason not in (PUBLIC_WORDING, EXCLUDED_WORDING)
         ]
         topics = dict.fromkeys(_topic(attempt.slot) for attempt in attempts)
         share = max(1, _AVOID_RECENT // len(topics))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from arcgen.authors.author import Author
 from arcgen.authors.grids import GridsAuthor
+from arcgen.authors.model import Commission
 from arcgen.authors.program import ProgramAuthor
 from arcgen.authors.wording import WordingFilter
 from arcgen.core.journal import Journal
@@ -29,8 +30,8 @@ def open_model_author(
     endpoint.check()
     wording = WordingFilter(Embedder(endpoint), reference, dedup_threshold, eval_threshold)
     notice(
-        f"Wording filter: {wording.model}; a rule is rejected at cosine {wording.dedup_threshold:.2f} to "
-        f"another and {wording.eval_threshold:.2f} to a public one."
+        f"Wording filter: {wording.model}, with thresholds of {wording.dedup_threshold:.2f} to another rule "
+        f"and {wording.eval_threshold:.2f} to a public one."
     )
     kind = ProgramAuthor if name == "program" else GridsAuthor
-    return kind(endpoint, wording, len(slots))
+    return kind(endpoint, wording, Commission(slots, reference, secret))

@@ -18,6 +18,8 @@ _KNOWN_MODEL = "text-embedding-3-small"
 _KNOWN_THRESHOLDS = (0.80, 0.92)
 # About where those two lie among that model's cosines from a public description to its nearest other one.
 _PERCENTILES = (70, 95)
+# Closer than this is the same sentence, and needs no judge.
+_SAME_SENTENCE = 0.97
 # A repeated sentence may fall short of a threshold of 1 by rounding.
 _ROUNDING = 1e-5
 
@@ -29,11 +31,15 @@ class WordingFilter:
         self, embedder: Embedder, reference: Reference, dedup: float | None, public: float | None
     ) -> None:
         self._embedder = embedder
-        self._public_ids = list(reference.descriptions)
-        self._public = embedder.embed(list(reference.descriptions.values()))
+        # ARC-AGI-1's rules are public whichever set is matched.
+        descriptions = shipped_labels()["descriptions"] | reference.descriptions
+        self._public_ids = list(descriptions)
+        self._public = embedder.embed(list(descriptions.values()))
         derived = self._default_thresholds() if dedup is None or public is None else (dedup, public)
         self.dedup_threshold = derived[0] if dedup is None else dedup
         self.eval_threshold = derived[1] if public is None else public
+        # A threshold that the user gave is final. The default decides only where the judge does not.
+        self._sure_repeat = max(_SAME_SENTENCE, derived[0]) if dedup is None else dedup
         self._lock = threading.Lock()
         self._rows: dict[str, int] = {}
         self._sentences: list[str] = []
@@ -58,10 +64,22 @@ class WordingFilter:
         with self._lock:
             self._hold(holder, sentence, 0)
             to_held = self._vectors[: len(self._sentences)] @ vector
-            if to_held.max() >= self.dedup_threshold - _ROUNDING:
+            if to_held.max() >= self._sure_repeat - _ROUNDING:
                 raise Rejection(SIMILAR_WORDING, other=self._sentences[int(to_held.argmax())])
             self._hold(holder, sentence, vector)
         return {"public_cosine": round(float(to_public.max()), 3), "nearest_public": nearest_public}
+
+    def nearest_earlier(self, holder: str, count: int) -> list[str]:
+        """The closest sentences held before this holder's, so that the first of two twins stays."""
+        with self._lock:
+            row = self._rows[holder]
+            cosines = self._vectors[:row] @ self._vectors[row]
+            rows = np.argsort(-cosines, kind="stable")[:count]
+            return [self._sentences[other] for other in rows if cosines[other] > 0]
+
+    def are_close(self, one: str, other: str) -> bool:
+        vectors = self._embedder.embed([one, other])
+        return bool(vectors[0] @ vectors[1] >= self.dedup_threshold - _ROUNDING)
 
     def hold(self, holder: str, sentence: str) -> None:
         """Hold a sentence that is accepted already."""

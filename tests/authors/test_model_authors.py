@@ -48,7 +48,8 @@ def test_nothing_public_is_in_an_authoring_request(paid_run, monkeypatch):
         use(typing, monkeypatch)
         generate_small(1, author="grids")
     reference, requests = load_reference(), paid_run[1].chats + typing.chats
-    assert {request.job for request in requests} >= {"ideas", "program", "grids"}
+    requests = [request for request in requests if request.job != "label"]
+    assert {request.job for request in requests} >= {"ideas", "judge", "program", "grids"}
     sent = "\n".join(request.prompt for request in requests)
     digits = re.sub(r"\D", "", sent)
     assert '"anchor' not in sent
@@ -128,7 +129,7 @@ def test_typed_tasks_are_reported_as_not_verified(monkeypatch):
 def test_a_stubborn_slot_moves_anchor_and_is_then_named_as_unfilled():
     with Loopback(lambda request: BROKEN if request.job == "program" else None) as server:
         process = run_script(BASE, "--n", 1, "--max-rounds", 4, env=server.env)
-    slots = [request.block["slots"][0] for request in server.of_job("ideas")]
+    slots = [request.block["slots"][0]["train_input_shapes"] for request in server.of_job("ideas")]
     assert len(slots) == 4 and slots[0] == slots[1] != slots[2] == slots[3]
     assert process.returncode == 1
     assert "Slot 0 is unfilled after 4 attempts" in process.stderr and "--max-rounds 8" in process.stderr
