@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 
 import generate_tasks_stratified
 import visualize_tasks
-from arcgen.cli.arguments import new_parser
+from arcgen.cli.arguments import add_reference_argument, new_parser
 from arcgen.core.terminal import command, result
 
 GENERATE = ["--author", "builtin", "--mechanics", "all", "--per-mechanic", "2"]
@@ -15,9 +15,12 @@ GENERATE = ["--author", "builtin", "--mechanics", "all", "--per-mechanic", "2"]
 
 @command
 def main(argv: Sequence[str] | None = None) -> int:
-    new_parser(__doc__).parse_args(argv)
+    parser = new_parser(__doc__)
+    add_reference_argument(parser, "arc-agi-1/eval")
+    reference = parser.parse_args(argv).reference
+    flags = GENERATE if reference is None else [*GENERATE, f"--reference={reference}"]
     with redirect_stdout(io.StringIO()) as report:
-        status = generate_tasks_stratified.main(GENERATE)
+        status = generate_tasks_stratified.main(flags)
     result(report.getvalue().rstrip())
     return status or visualize_tasks.main(report.getvalue().splitlines()[-1:])
 

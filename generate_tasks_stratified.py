@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from arcgen.cli.arguments import positive_int
+from arcgen.cli.arguments import new_parser, positive_int
 from arcgen.cli.generate import Generator
 from arcgen.core.taxonomy import MECHANICS
 from arcgen.core.terminal import command
@@ -19,7 +19,8 @@ GENERATOR = Generator(
 
 
 def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, epilog=f"Mechanics: {', '.join(MECHANICS)}.")
+    parser = new_parser(__doc__)
+    parser.epilog = f"Mechanics: {', '.join(MECHANICS)}."
     by_category = parser.add_argument_group("by category (the default)").add_argument
     by_category("--n", type=positive_int, help=f"how many tasks (default {DEFAULT_COUNT})")
     by_category(
@@ -33,8 +34,8 @@ def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
     args = GENERATOR.parse_args(parser, argv)
     if args.mechanics and (args.n or args.anchor_mode):
         parser.error("--n and --anchor-mode are for category plans; with --mechanics use --per-mechanic")
-    if args.per_mechanic and not args.mechanics:
-        parser.error("--per-mechanic needs --mechanics")
+    if args.per_mechanic and not (args.mechanics or args.resume):
+        parser.error("--per-mechanic needs --mechanics, or --resume to extend a run")
     return args
 
 

@@ -1,31 +1,31 @@
 """The command line that the two generator scripts share. They differ only in how they plan."""
 
 import argparse
-import shlex
-import sys
-from collections import Counter
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from arcgen.cli.arguments import add_reference_argument, positive_int
+from arcgen.cli.endpoint import add_endpoint_arguments
+from arcgen.cli.generate_outcome import conclude
 from arcgen.core.errors import InputError
 from arcgen.core.storage import data_dir
-from arcgen.core.terminal import INTERRUPTED, notice, result
+from arcgen.core.terminal import notice, result
 from arcgen.endpoint.options import endpoint_configured
-from arcgen.run.settings import Settings, add_run_arguments
+from arcgen.run.settings import AUTHORS, DEFAULT_SEED, SECRET_VARIABLE, SETTING_NAMES, Settings
 
 # The rest is imported when it is needed, so that --help and a dry run are quick.
 if TYPE_CHECKING:
     from arcgen.plan import Plan
-    from arcgen.run.lifecycle import Outcome
     from arcgen.sets.reference import Reference
 
 Planner = Callable[["Reference", int], "Plan"]
 
+# With --resume, these extend the run.
+_SIZES = ("n", "per_mechanic")
 _FIXED_BY_RUN = ("plan", "plan_output", "dry_run_plan", "generations_dir")
-_FIXED_SETTINGS = ("author", "seed", "secret")
-_SLOTS_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,15 @@ class Generator:
     plan_flags: tuple[str, ...]
 
     def parse_args(self, parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> argparse.Namespace:
-        add_run_arguments(parser, self.plan_file, self.generations_dir)
+        self._add_plan_arguments(parser)
+        self._add_run_arguments(parser)
+        add_reference_argument(parser, "the run's or the plan's own, or arc-agi-1/eval")
+        add_endpoint_arguments(parser)
         args = parser.parse_args(argv)
         if args.replace and not args.resume:
             parser.error("--replace needs --resume RUN")
-        for source, overruled in (("resume", self.plan_flags + _FIXED_BY_RUN), ("plan", self.plan_flags)):
+        fixed = (*(name for name in self.plan_flags if name not in _SIZES), *_FIXED_BY_RUN)
+        for source, overruled in (("resume", fixed), ("plan", self.plan_flags)):
             given = [name for name in overruled if getattr(args, name)]
             if given and getattr(args, source):
                 parser.error(f"--{given[0].replace('_', '-')} cannot be used with --{source}")
@@ -48,17 +52,12 @@ class Generator:
 
     def run(self, args: argparse.Namespace, make_plan: Planner) -> int:
         if args.resume:
-            return _conclude(_resume(args))
-        from arcgen.plan import load_plan
-        from arcgen.sets.reference import load_reference
-
-        settings = Settings.from_args(args)
+            return _resume(args)
+        settings = Settings.from_values(_given(args, SETTING_NAMES))
         if args.model and not (args.author or args.dry_run_plan or endpoint_configured()):
             raise InputError("--model needs an endpoint: set OPENAI_API_KEY or OPENAI_BASE_URL")
-        reference = load_reference()
-        plan = load_plan(args.plan) if args.plan else make_plan(reference, settings.seed)
-        why = "an endpoint is configured" if endpoint_configured() else "no endpoint is configured"
-        _announce(settings, "you chose it with --author" if args.author else why)
+        plan, reference = _plan_and_reference(args, make_plan, settings.seed)
+        _announce(args, settings)
         plan_output = args.plan_output
         if args.dry_run_plan and not args.plan:
             plan_output = plan_output or data_dir() / self.plan_file
@@ -66,98 +65,99 @@ class Generator:
             plan.save(plan_output)
             notice(f"Plan written to {plan_output}")
         if args.dry_run_plan:
-            return _dry_run(plan, reference, settings)
+            return _dry_run(plan, reference, settings, args.exclude)
         from arcgen.run.lifecycle import generate
 
-        return _conclude(generate(plan, settings, args.generations_dir or data_dir() / self.generations_dir))
+        parent = args.generations_dir or data_dir() / self.generations_dir
+        return conclude(generate(plan, settings, parent, reference=reference, exclude=args.exclude))
+
+    def _add_plan_arguments(self, parser: argparse.ArgumentParser) -> None:
+        add = parser.add_argument_group("plan").add_argument
+        add("--seed", type=int, help=f"fixes the plan (default {DEFAULT_SEED})")
+        add(
+            "--dry-run-plan",
+            action="store_true",
+            help="write and show the plan and its cost; make no request",
+        )
+        add("--plan-output", type=Path, metavar="FILE", help=f"default data/{self.plan_file}")
+        add("--plan", type=Path, metavar="FILE", help="run this saved or edited plan")
+
+    def _add_run_arguments(self, parser: argparse.ArgumentParser) -> None:
+        """No setting has a default here, so that a resume can tell which were given."""
+        add = parser.add_argument_group("run").add_argument
+        several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+        add("--author", choices=AUTHORS, help="default: program with an endpoint, builtin without")
+        add(
+            "--secret",
+            help=f"fixes grids, ids and built-in rules (default: {SECRET_VARIABLE}, or a fresh one)",
+        )
+        add("--exclude", **several, metavar="PATH", help="repeat no rule, idea or grid of these sets")
+        add(
+            "--max-rounds",
+            type=positive_int,
+            metavar="N",
+            help="attempts per slot (default max(8, 3 log2 n))",
+        )
+        add("--generations-dir", type=Path, metavar="DIR", help=f"default data/{self.generations_dir}")
+        add(
+            "--dedup-threshold",
+            type=_cosine,
+            metavar="COS",
+            help="reject a rule this close to an accepted one",
+        )
+        add("--eval-threshold", type=_cosine, metavar="COS", help="reject a rule this close to a public one")
+        add("--resume", type=Path, metavar="RUN", help="continue a run; with a larger size, extend it")
+        add("--replace", **several, metavar="ID", help="with --resume: make these again (or a review.json)")
 
 
-def _announce(settings: Settings, why: str) -> None:
-    model = "" if settings.author == "builtin" else f" with {settings.endpoint.model}"
-    notice(f"Author: {settings.author}{model}, because {why}.")
+def _cosine(text: str) -> float:
+    try:
+        if 0 < float(text) <= 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0 and at most 1")
 
 
-def _dry_run(plan: "Plan", reference: "Reference", settings: Settings) -> int:
+def _given(args: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
+
+
+def _plan_and_reference(
+    args: argparse.Namespace, make_plan: Planner, seed: int
+) -> tuple["Plan", "Reference"]:
+    from arcgen.plan import load_plan, reference_of_plan
+    from arcgen.sets.reference import load_reference
+
+    if args.plan:
+        plan = load_plan(args.plan)
+        return plan, reference_of_plan(plan, args.reference)
+    reference = load_reference(args.reference)
+    return make_plan(reference, seed), reference
+
+
+def _announce(args: argparse.Namespace, settings: Settings) -> None:
+    why = "an endpoint is configured" if endpoint_configured() else "no endpoint is configured"
+    notice(f"Author: {settings.author_text}, because {'you chose it with --author' if args.author else why}.")
+    if args.secret is None and SECRET_VARIABLE in os.environ:
+        notice(f"The secret is taken from {SECRET_VARIABLE}.")
+
+
+def _dry_run(plan: "Plan", reference: "Reference", settings: Settings, exclude: Sequence[str]) -> int:
     from arcgen.plan import show_plan
-    from arcgen.run.estimate import describe_cost
+    from arcgen.run.estimate import describe_cost, shortfall
 
+    warning = shortfall(plan, settings, reference, exclude)
     show_plan(plan, reference)
-    result(f"\n{describe_cost(plan, settings)}")
+    result(f"\n{describe_cost(plan, settings, reference)}")
+    if warning:
+        result(f"\n{warning}")
     return 0
 
 
-def _resume(args: argparse.Namespace) -> "Outcome":
+def _resume(args: argparse.Namespace) -> int:
     from arcgen.run.lifecycle import resume
-    from arcgen.run.state import read_saved
 
-    folder, plan, saved = read_saved(args.resume)
-    for name in _FIXED_SETTINGS:
-        if getattr(args, name) not in (None, saved[name]):
-            raise InputError(f"--{name} differs from this run's own; leave it out to resume")
-    settings = Settings.from_args(args, saved)
-    _announce(settings, "the run began with it")
-    return resume(folder, plan, settings, _ids_to_replace(args.replace) if args.replace else None)
-
-
-def _ids_to_replace(words: Sequence[str]) -> list[str]:
-    from arcgen.sets.review import rejected_ids
-
-    return [key for word in words for key in ([word] if word.isalnum() else rejected_ids(Path(word)))]
-
-
-def _conclude(outcome: "Outcome") -> int:
-    """Show what was made and what is left to do. The last line on stdout is the run folder."""
-    if outcome.comparison and outcome.task_count:
-        outcome.comparison.show()
-    if outcome.usage:
-        outcome.usage.show()
-    planned = outcome.task_count + len(outcome.unfilled)
-    result(f"\n{outcome.task_count} of {planned} tasks. {_PROOF[outcome.settings.author]}")
-    if isinstance(outcome.stopped, KeyboardInterrupt):
-        notice("Interrupted. Everything accepted so far is saved.")
-    elif outcome.stopped:
-        notice(f"error: {outcome.stopped}")
-    if outcome.unfilled or outcome.stopped:
-        _explain_unfinished(outcome)
-    result(outcome.folder.path)
-    if isinstance(outcome.stopped, KeyboardInterrupt):
-        return INTERRUPTED
-    return 1 if outcome.unfilled or outcome.stopped else 0
-
-
-_PROOF = {
-    "program": "Each is a rule that runs and has passed the gates.",
-    "builtin": "Each is a rule that runs and has passed the gates.",
-    "grids": "Not verified: a model typed the answers, and no rule was run.",
-}
-
-
-def _explain_unfinished(outcome: "Outcome") -> None:
-    from arcgen.authors.author import NO_FAMILY_FITS
-
-    spent = {index: why for index, why in outcome.unfilled.items() if why.total() >= outcome.max_rounds}
-    for index, why in list(spent.items())[:_SLOTS_LISTED]:
-        notice(f"Slot {index} is unfilled after {why.total()} attempts: {_commonest(why)}")
-    if outcome.unfilled:
-        notice(f"Unfilled slots: {_ranges(list(outcome.unfilled))}")
-    reasons = sum(outcome.unfilled.values(), Counter())
-    if reasons and not spent:
-        notice(f"Their attempts so far failed with: {_commonest(reasons)}")
-    if any(why[NO_FAMILY_FITS] for why in spent.values()):
-        notice("The built-in rules that fit these slots have run out. Ask for fewer, or use an endpoint.")
-    more_rounds = f" --max-rounds {2 * outcome.max_rounds}" if spent else ""
-    script = shlex.quote(sys.argv[0])
-    program = f"python {script}" if sys.argv[0].endswith(".py") else script
-    notice(f"To continue: {program} {outcome.folder.resume_flag}{more_rounds}")
-
-
-def _commonest(reasons: Counter[str]) -> str:
-    return ", ".join(f"{reason} {count}" for reason, count in reasons.most_common(3))
-
-
-def _ranges(numbers: list[int]) -> str:
-    """Write 0, 1, 2, 5 as "0-2, 5"."""
-    members = set(numbers)
-    starts = [number for number in numbers if number - 1 not in members]
-    ends = [number for number in numbers if number + 1 not in members]
-    return ", ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))
+    return conclude(
+        resume(args.resume, **_given(args, ["replace", "exclude", "reference", *_SIZES, *SETTING_NAMES]))
+    )

@@ -1,45 +1,18 @@
-"""What a plan is likely to cost, worked out without a request."""
+"""What a dry run says of a plan. None of it needs a request."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from pathlib import Path
 
+from arcgen.authors.cost import estimate
 from arcgen.plan import Plan
+from arcgen.run.exclusions import read_exclusions
 from arcgen.run.settings import Settings
-
-# Per kept task, as `python -m benchmarks tokens` measures them on model-written replies, rounded up.
-_PROGRAM_CALLS = 1.2
-_PROGRAM_INPUT_TOKENS = 1300
-_PROGRAM_OUTPUT_TOKENS = 800
-
-# The original arc-task-gen's published run took 758 calls for 400 tasks.
-_GRIDS_CALLS = 758 / 400
-_GRIDS_INPUT_TOKENS_PER_CALL = 900
-# Compact JSON spends a token on each digit and one on each comma.
-_TOKENS_PER_CELL = 2
+from arcgen.sets.reference import Reference
 
 
-@dataclass(frozen=True)
-class Estimate:
-    calls: int
-    input_tokens: int
-    output_tokens: int
-
-
-def estimate(plan: Plan, author: str) -> Estimate:
-    count = len(plan.slots)
-    if author == "program":
-        calls = math.ceil(count * _PROGRAM_CALLS)
-        return Estimate(calls, count * _PROGRAM_INPUT_TOKENS, count * _PROGRAM_OUTPUT_TOKENS)
-    cells = sum(math.prod(shape) for slot in plan.slots for pair in slot.pair_shapes for shape in pair)
-    calls = math.ceil(count * _GRIDS_CALLS)
-    return Estimate(
-        calls, calls * _GRIDS_INPUT_TOKENS_PER_CALL, round(cells * _TOKENS_PER_CELL * _GRIDS_CALLS)
-    )
-
-
-def describe_cost(plan: Plan, settings: Settings) -> str:
+def describe_cost(plan: Plan, settings: Settings, reference: Reference) -> str:
     author = "grids" if settings.author == "grids" else "program"
-    guess, price = estimate(plan, author), settings.endpoint.price
+    guess, price = estimate(plan.slots, author, reference), settings.endpoint.price
     cost = f", about ${price.cost(guess.input_tokens, guess.output_tokens):,.2f}" if price else ""
     line = (
         f"Estimate for the {author} author: {guess.calls:,} calls, {guess.input_tokens:,} input tokens and "
@@ -47,3 +20,21 @@ def describe_cost(plan: Plan, settings: Settings) -> str:
         "model needs more retries."
     )
     return f"The built-in author makes no calls.\n{line}" if settings.author == "builtin" else line
+
+
+def shortfall(
+    plan: Plan, settings: Settings, reference: Reference, exclude: Iterable[str | Path]
+) -> str | None:
+    """Where the built-in author expects to fall short of the plan."""
+    excluded = read_exclusions(exclude)
+    if settings.author != "builtin":
+        return None
+    from arcgen.authors.builtin.author import BuiltinAuthor
+    from arcgen.run.history import History
+
+    author = BuiltinAuthor(plan.slots, reference, 1)
+    try:
+        History(author).exclude(excluded)
+        return author.forecast_notice(plan.slots)
+    finally:
+        author.stop()

@@ -1,25 +1,39 @@
 """Taking a run from its plan to its files, however it ends."""
 
+import os
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from dataclasses import replace as changed
 from pathlib import Path
+from typing import Any
 
 from arcgen.authors.author import Author
 from arcgen.core.errors import ArcgenError, InputError, Stopped
+from arcgen.core.fingerprint import fingerprint
+from arcgen.core.journal import peek
 from arcgen.core.storage import data_dir
 from arcgen.core.terminal import notice
 from arcgen.endpoint.options import endpoint_configured
 from arcgen.endpoint.usage import Usage
-from arcgen.plan import Plan
+from arcgen.plan import Plan, extend_plan, reference_of_plan
+from arcgen.run.exclusions import ExcludedSet, read_exclusions, stored_exclusions
+from arcgen.run.history import History
 from arcgen.run.loop import Pipeline
 from arcgen.run.outputs import write_outputs
+from arcgen.run.recovery import recover
+from arcgen.run.saved import Saved, resumable_folder
 from arcgen.run.settings import Settings
 from arcgen.run.state import Run
-from arcgen.sets.reference import Reference, load_reference
+from arcgen.sets.reference import SAVED_FILE, Reference, reference_for
+from arcgen.sets.review import rejected_ids
 from arcgen.sets.runfolder import RunFolder
+from arcgen.sets.scored import scorings
 from arcgen.stats.sanity import Comparison
+
+Paths = str | Path | Iterable[str | Path]
 
 
 @dataclass(frozen=True)
@@ -34,38 +48,107 @@ class Outcome:
     comparison: Comparison | None
     usage: Usage | None
     stopped: Stopped | KeyboardInterrupt | None
+    # None until the set is finished.
+    fingerprint: str | None
+    # The replacements that this call made for the user: old id to new id.
+    replaced: dict[str, str]
 
 
-def generate(plan: Plan, settings: Settings | None = None, generations_dir: Path | None = None) -> Outcome:
-    """Fill a plan in a new run folder."""
+def generate(
+    plan: Plan,
+    settings: Settings | None = None,
+    generations_dir: str | Path | None = None,
+    *,
+    reference: Reference | str | Path | None = None,
+    exclude: Paths = (),
+) -> Outcome:
+    """Fill a plan in a new run folder. No rule, idea or grid of the sets in `exclude` comes back."""
     settings = settings or Settings()
-    reference = load_reference()
     _require_endpoint(settings)
-    with Run.create(Path(generations_dir or data_dir() / "generations"), plan, settings) as run:
-        try:
+    reference = reference_of_plan(plan, reference)
+    excluded = read_exclusions(_listed(exclude))
+    saved = Saved(plan, settings, reference.identity, tuple(one.about for one in excluded))
+    with Run.create(Path(generations_dir or data_dir() / "generations"), saved, reference, excluded) as run:
+        with _removed_if_refused(run):
             author = _open_author(run, reference)
-        except ArcgenError:
-            if run.journal.path.stat().st_size == 0:
-                run.journal.close()
-                shutil.rmtree(run.folder.path)
-            raise
         notice(f"Run folder: {run.folder.path}")
-        return _complete(run, author, reference)
+        return _complete(run, author, _history(run, author, excluded), reference)
 
 
 def resume(
-    folder: RunFolder, plan: Plan, settings: Settings, replace: Sequence[str] | None = None
+    path: str | Path,
+    *,
+    replace: Paths = (),
+    n: int | None = None,
+    per_mechanic: int | None = None,
+    exclude: Paths = (),
+    reference: str | Path | None = None,
+    **settings: Any,
 ) -> Outcome:
-    """Fill what is still open in a run, after taking out the tasks to `replace`."""
-    reference = load_reference()
-    _require_endpoint(settings)
-    with Run(folder, plan, settings) as run:
-        slots = run.slots_of(replace or ())
-        author = _open_author(run, reference)
-        if replace is not None:
-            notice(f"Replacing {len(slots)} of the tasks.")
-            run.reopen(slots)
-        return _complete(run, author, reference)
+    """Fill what is open in a run. A call that is refused leaves the run's tasks and settings as they were.
+
+    `replace` takes ids and review files. `n` or `per_mechanic` extends the plan. `settings` are those of
+    `Settings` and `EndpointOptions` that are to change, such as `max_calls=500`.
+    """
+    task_ids = _ids_to_replace(_listed(replace))
+    with Run(resumable_folder(Path(path)).path) as run:
+        saved = run.saved
+        own = _own_reference(run, reference)
+        added = read_exclusions(_listed(exclude), saved.excluded)
+        run.saved = changed(
+            saved,
+            plan=_extended(saved, own, n, per_mechanic),
+            settings=saved.settings.changed(settings),
+            excluded=(*saved.excluded, *(one.about for one in added)),
+        )
+        _require_endpoint(run.settings)
+        notice(f"Author: {run.settings.author_text}, because the run began with it.")
+        excluded = [*stored_exclusions(run.folder, saved.excluded), *added]
+        recover(run)
+        run.forgive_failures()
+        slots = run.slots_of(task_ids)
+        scored = {key for scoring in scorings(run.folder.path) for key in scoring.task_ids}
+        author = _open_author(run, own)
+        history = _history(run, author, excluded, slots)
+        if added:
+            _refuse_repeats(run, history, slots)
+        for one in added:
+            one.save(run.folder)
+        if replace:
+            after = " The set has been scored, and its card will say so." if slots and scored else ""
+            notice(f"Replacing {len(slots)} of the tasks.{after}")
+        run.begin(slots)
+        return _complete(run, author, history, own, scored)
+
+
+def _listed(paths: Paths) -> list[str | Path]:
+    return [paths] if isinstance(paths, str | Path) else list(paths)
+
+
+def _ids_to_replace(words: Iterable[str | Path]) -> list[str]:
+    """Each word is an id, several joined by commas, or a review file."""
+    task_ids = []
+    for word in words:
+        parts = str(word).replace(",", " ").split()
+        are_ids = isinstance(word, str) and all(map(str.isalnum, parts))
+        is_file = os.path.isfile(word)  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+        task_ids += parts if are_ids and not is_file else rejected_ids(Path(word))
+    return task_ids
+
+
+def _own_reference(run: Run, named: str | Path | None) -> Reference:
+    if reference_for(run.folder).identity != run.saved.reference:
+        raise InputError(
+            f"{run.folder.path} belongs to the reference {run.saved.reference}, but its {SAVED_FILE} is "
+            "missing or is another run's; put it back"
+        )
+    return reference_for(run.folder, named)
+
+
+def _extended(saved: Saved, reference: Reference, n: int | None, per_mechanic: int | None) -> Plan:
+    if n is None and per_mechanic is None:
+        return saved.plan
+    return extend_plan(saved.plan, reference, saved.settings.seed, n=n, per_mechanic=per_mechanic)
 
 
 def _require_endpoint(settings: Settings) -> None:
@@ -73,6 +156,17 @@ def _require_endpoint(settings: Settings) -> None:
         raise InputError(
             f"the {settings.author} author needs an endpoint: set OPENAI_API_KEY or OPENAI_BASE_URL"
         )
+
+
+@contextmanager
+def _removed_if_refused(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except ArcgenError:
+        if not peek(run.journal.path, "reply"):
+            run.journal.close()
+            shutil.rmtree(run.folder.path)
+        raise
 
 
 def _open_author(run: Run, reference: Reference) -> Author:
@@ -96,18 +190,51 @@ def _open_author(run: Run, reference: Reference) -> Author:
     )
 
 
-def _complete(run: Run, author: Author, reference: Reference) -> Outcome:
+def _history(run: Run, author: Author, excluded: list[ExcludedSet], leaving: Sequence[int] = ()) -> History:
+    history = History(author)
+    history.exclude(excluded)
+    history.remember(run.ledger, {*leaving, *run.ledger.reopened})
+    history.mention_unrunnable()
+    return history
+
+
+def _refuse_repeats(run: Run, history: History, leaving: Sequence[int]) -> None:
+    staying = (kept for index, kept in run.ledger.kept.items() if index not in leaving)
+    if repeats := sorted(kept.task_id for kept in staying if history.repeats_excluded(kept)):
+        raise InputError(
+            f"{len(repeats)} of this run's tasks repeat the excluded sets already, so nothing was changed. "
+            f"To be rid of them, add --replace {','.join(repeats)}"
+        )
+
+
+def _complete(
+    run: Run, author: Author, history: History, reference: Reference, scored: Iterable[str] = ()
+) -> Outcome:
     stopped: Stopped | KeyboardInterrupt | None = None
     comparison = None
+    before = run.ledger.tasks
+    if run.open_slots and (forecast := author.forecast_notice([run.plan.slots[i] for i in run.open_slots])):
+        notice(forecast)
     try:
-        Pipeline(run, author, reference).fill()
+        Pipeline(run, author, history, reference, scored).fill()
     except (Stopped, KeyboardInterrupt) as stop:
         stopped = stop
     try:
-        comparison = write_outputs(run, reference, author.report())
+        comparison = write_outputs(run, reference, author)
     except OSError as error:
         stopped = stopped or Stopped(f"cannot write to {run.folder.path}: {error.strerror or error}")
-    unfilled = {index: Counter(failure.reason for failure in run.failures[index]) for index in run.open_slots}
+    except Stopped as stop:
+        stopped = stopped or stop
+    ledger = run.ledger
     return Outcome(
-        run.folder, run.settings, len(run.kept), unfilled, run.max_rounds, comparison, author.usage, stopped
+        folder=RunFolder(run.folder.path),
+        settings=run.settings,
+        task_count=len(ledger.kept),
+        unfilled={i: Counter(one.reason for one in ledger.failures[i].values()) for i in run.open_slots},
+        max_rounds=run.max_rounds,
+        comparison=comparison,
+        usage=author.usage,
+        stopped=stopped,
+        fingerprint=fingerprint(ledger.tasks.values()) if run.finished and comparison else None,
+        replaced={old: new for new, old in ledger.replacements.items() if new not in before},
     )

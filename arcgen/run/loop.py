@@ -1,6 +1,7 @@
 """The loop that fills slots. A rejected attempt keeps its slot, and no worker waits for a round to end."""
 
 from collections import deque
+from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -10,54 +11,89 @@ from arcgen.core.errors import Stopped
 from arcgen.core.seeds import derive_seed
 from arcgen.core.terminal import ShowProgress, progress
 from arcgen.endpoint.client import DRAIN_SECONDS
+from arcgen.endpoint.faults import RequestFailed
 from arcgen.endpoint.workers import wait_for
-from arcgen.gates.proof import Accepted
 from arcgen.plan import similar_slots
 from arcgen.rules.rejection import Rejection
-from arcgen.rules.stored import load_rule
-from arcgen.run.state import Kept, Run
+from arcgen.run.history import EXCLUDED, History
+from arcgen.run.state import Run
 from arcgen.sets.reference import Reference
 
 _REFRESH_SECONDS = 0.25
+# A slot that is reopened for difficulty has a sound task already, so little is spent on a better one.
+_ROUNDS_WHEN_REOPENED = 4
+_MOST_REOPENINGS = 2
 
 
 class Pipeline:
-    def __init__(self, run: Run, author: Author, reference: Reference) -> None:
+    def __init__(
+        self, run: Run, author: Author, history: History, reference: Reference, scored: Iterable[str]
+    ) -> None:
         self._run = run
+        self._ledger = run.ledger
         self._author = author
+        self._history = history
         self._reference = reference
-        self._accepted = Accepted()
+        self._fixed = run.ledger.fixed.union(scored)
+        self._waiting: deque[int] = deque()
         self._running: dict[Future[Candidate], Attempt] = {}
         self._ended: SimpleQueue[Future[Candidate]] = SimpleQueue()
         self._failures_in_a_row: list[Failure] = []
         self._stopped: Stopped | None = None
-        slots = filter(self._has_attempts_left, run.open_slots)
-        self._waiting = deque(sorted(slots, key=lambda index: author.priority(run.plan.slots[index])))
+        self._failed_request: RequestFailed | None = None
 
     def fill(self) -> None:
         """Work until every slot is filled or out of attempts. Raises Stopped once calls in flight end."""
-        for kept in [*self._run.kept.values(), *self._run.replaced.values()]:
-            self._remember(kept)
+        run = self._run
+        self._author.fix([index for index in self._ledger.kept if self._is_fixed(index)])
         try:
-            with progress("Generating", len(self._run.plan.slots)) as show:
-                while self._running or (self._waiting and not self._stopped):
-                    self._start_attempts()
-                    self._judge(self._next_ended(show))
+            with progress("Generating", len(run.plan.slots)) as show:
+                self._work_on([*run.open_slots, *sorted(self._ledger.reopened)], show)
+                while not run.open_slots and (slots := self._reopen_for_difficulty()):
+                    self._work_on(slots, show)
+            if not run.open_slots and not run.finished:
+                run.finish()
         finally:
             self._author.stop()
             # Replies that are about to arrive still reach the journal.
             wait_for([future for future in self._running if not future.done()], DRAIN_SECONDS)
-        if self._stopped:
-            raise self._stopped
 
-    def _remember(self, kept: Kept) -> None:
-        rule = load_rule(kept.source) if kept.source else None
-        self._accepted.add(kept.task_id, kept.task, rule)
-        self._author.keep(
-            Attempt(kept.slot_index, kept.attempt, kept.slot, seed=0),
-            Candidate(kept.task, kept.sentence, rule, kept.details),
-            replaced=kept.task_id in self._run.replaced,
-        )
+    def _work_on(self, slots: list[int], show: ShowProgress) -> None:
+        for index in sorted(slots, key=lambda index: self._author.priority(self._run.plan.slots[index])):
+            self._queue(index)
+        while self._running or (self._waiting and not self._stopped):
+            self._start_attempts()
+            self._judge(self._next_ended(show))
+        if stop := self._stopped or self._failed_request:
+            raise stop
+
+    def _queue(self, index: int) -> None:
+        failures = len(self._ledger.failures[index])
+        if index not in self._ledger.reopened:
+            if failures < self._run.max_rounds:
+                self._waiting.append(index)
+        elif failures < min(self._run.max_rounds, _ROUNDS_WHEN_REOPENED) and not self._is_fixed(index):
+            self._waiting.append(index)
+        else:
+            self._run.restore(index)
+            self._history.hand_to_author(self._ledger.kept[index])
+
+    def _reopen_for_difficulty(self) -> list[int]:
+        if all(map(self._is_fixed, self._ledger.kept)):
+            return []
+        slots = []
+        for index in dict.fromkeys(self._author.review()):
+            if self._is_fixed(index) or self._ledger.times_reopened[index] >= _MOST_REOPENINGS:
+                self._history.hand_to_author(self._ledger.kept[index])
+            else:
+                slots.append(index)
+        if slots:
+            self._run.reopen(slots)
+        return slots
+
+    def _is_fixed(self, index: int) -> bool:
+        """Only the user replaces a task that may have been reviewed, scored or handed out."""
+        return self._ledger.kept[index].task_id in self._fixed
 
     def _start_attempts(self) -> None:
         room = 0 if self._stopped else min(self._author.window - len(self._running), len(self._waiting))
@@ -69,14 +105,16 @@ class Pipeline:
 
     def _next_attempt(self, index: int) -> Attempt:
         run = self._run
-        slot, earlier, number = run.plan.slots[index], tuple(run.failures[index]), run.attempts[index] + 1
+        slot, number = run.plan.slots[index], self._ledger.attempts[index] + 1
+        earlier = tuple(self._ledger.failures[index].values())
         if moves := self._author.moves(earlier, run.max_rounds):
             slot = [slot, *similar_slots(self._reference, slot)][: moves + 1][-1]
         return Attempt(index, number, slot, derive_seed(run.settings.secret, index, number), earlier)
 
     def _next_ended(self, show: ShowProgress) -> Future[Candidate]:
         while True:
-            show(len(self._run.kept), f"{len(self._run.rejections)} rejected {self._author.status()}")
+            done = len(self._ledger.kept) - len(self._ledger.reopened)
+            show(done, f"{len(self._ledger.rejections)} rejected {self._author.status()}")
             with suppress(Empty, TimeoutError):
                 if not self._author.in_order:
                     return self._ended.get(timeout=_REFRESH_SECONDS)
@@ -88,22 +126,24 @@ class Pipeline:
         attempt = self._running.pop(future)
         try:
             candidate = future.result()
-            self._author.check(candidate)
-            self._accepted.check(candidate.task, candidate.rule)
+            self._history.check(candidate)
+        except RequestFailed as failure:
+            # The server's fault, so it costs the slot no attempt; a resume asks again.
+            self._author.drop(attempt)
+            self._failed_request = failure
         except Stopped as stop:
             self._stop(stop)
         except Rejection as rejection:
             self._reject(attempt, rejection)
         else:
-            kept = self._run.accept(attempt, candidate)
-            self._accepted.add(kept.task_id, candidate.task, candidate.rule)
-            self._author.keep(attempt, candidate)
+            self._history.add(self._run.accept(attempt, candidate), candidate.rule)
             self._failures_in_a_row.clear()
 
     def _reject(self, attempt: Attempt, rejection: Rejection) -> None:
-        self._run.reject(attempt, rejection, self._author.drop(attempt))
-        if self._has_attempts_left(attempt.slot_index):
-            self._waiting.append(attempt.slot_index)
+        sentence = self._author.drop(attempt)
+        # A failure's sentence goes into later requests, and this one states an excluded set's rule.
+        self._run.reject(attempt, rejection, None if rejection.reason == EXCLUDED else sentence)
+        self._queue(attempt.slot_index)
         self._failures_in_a_row.append(Failure(rejection.reason))
         if self._author.stalled(self._failures_in_a_row):
             count = len(self._failures_in_a_row)
@@ -113,6 +153,3 @@ class Pipeline:
         if not self._stopped:
             self._stopped = stop
             self._author.stop()
-
-    def _has_attempts_left(self, index: int) -> bool:
-        return len(self._run.failures[index]) < self._run.max_rounds

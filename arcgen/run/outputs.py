@@ -1,50 +1,80 @@
 """Writing a run's files from its journal. They can be written again at any time."""
 
-import json
 from pathlib import Path
-from typing import Any
 
+from arcgen.authors.author import Author
+from arcgen.core.errors import InputError
 from arcgen.core.storage import write_file, write_json
+from arcgen.core.tasks import Task
+from arcgen.core.terminal import notice
+from arcgen.labelling.files import LabelFile
+from arcgen.labelling.jobs import LABEL
+from arcgen.run.card import dataset_card
+from arcgen.run.edits import card_digest, own_files, save_edits, task_text
+from arcgen.run.ledger import Ledger
 from arcgen.run.report import build_report
 from arcgen.run.state import Run
 from arcgen.sets import runfolder
+from arcgen.sets.labels import path_beside
 from arcgen.sets.records import write_records
 from arcgen.sets.reference import Reference
+from arcgen.sets.taskfiles import TaskSet
+from arcgen.stats.difficulty import Evidence, judge_difficulty
 from arcgen.stats.sanity import Comparison, compare
-from arcgen.views.chart import distribution_chart
-from arcgen.views.images import refresh_images
 
 
-def write_outputs(run: Run, reference: Reference, from_author: dict[str, Any]) -> Comparison:
+def write_outputs(run: Run, reference: Reference, author: Author) -> Comparison:
+    # Late, since a run loads the drawing libraries while its tasks are being made.
+    from arcgen.views.chart import distribution_chart
+    from arcgen.views.images import refresh_images
+
     folder = run.folder.path
+    run.journal.sync()
+    save_edits(run.folder, run.ledger.ever_kept)
     # Ids are hashes, so their order tells nothing of slots or rules.
-    kept = sorted(run.kept.values(), key=lambda entry: entry.task_id)
-    tasks = {entry.task_id: entry.task for entry in kept}
-    texts = {key: json.dumps(task.to_json(), separators=(",", ":")) for key, task in tasks.items()}
-    rules = {
-        entry.task_id + runfolder.RULE_SUFFIXES[entry.source.kind]: entry.source.text
-        for entry in kept
-        if entry.source
-    }
-    _write_folder(run, folder / runfolder.SEPARATED, {f"{key}.json": text for key, text in texts.items()})
-    _write_folder(run, folder / runfolder.RULES, rules)
+    tasks = dict(sorted(run.ledger.tasks.items()))
+    _write_single_files(folder, run.ledger)
     write_records(folder / runfolder.RECORDS, tasks)
-    lines = ",\n".join(f'"{key}":{text}' for key, text in texts.items())
+    lines = ",\n".join(f'"{key}":{task_text(task)}' for key, task in tasks.items())
     write_file(folder / runfolder.TASKS, f"{{\n{lines}\n}}\n")
 
-    comparison = compare(tasks, reference, run.plan.slots)
-    write_json(folder / runfolder.REPORT, build_report(run, reference, comparison, from_author))
-    write_file(folder / runfolder.CHART, distribution_chart(tasks, reference))
-    if not run.open_slots:
+    evidence = author.difficulty({kept.task_id: index for index, kept in run.ledger.kept.items()})
+    later = _later_ratings(run, tasks, reference)
+    comparison = compare(tasks, reference, run.plan.slots, later or evidence)
+    report = build_report(run, reference, comparison, author.report(), evidence)
+    card = dataset_card(run, report, comparison, steered=later is None).encode()
+    write_json(folder / runfolder.REPORT, report | {"card_sha256": card_digest(card)})
+    write_file(folder / runfolder.CARD, card)
+    write_file(folder / runfolder.CHART, distribution_chart(tasks, reference), durable=False)
+    if run.finished:
         (folder / runfolder.UNFINISHED).unlink(missing_ok=True)
     refresh_images(runfolder.RunFolder(folder))
     return comparison
 
 
-def _write_folder(run: Run, folder: Path, files: dict[str, str]) -> None:
-    folder.mkdir(mode=0o700, exist_ok=True)
-    for path in folder.iterdir():
-        if path.stem in run.replaced or path.name.startswith(".draft-"):
-            path.unlink()
-    for name, text in files.items():
-        write_file(folder / name, text, durable=False)
+def _later_ratings(run: Run, tasks: dict[str, Task], reference: Reference) -> Evidence | None:
+    """Ratings that the user had made of most of the set. They steered nothing, so they beat the author's."""
+    task_set = TaskSet(run.folder.path.name, run.folder.path, tasks, [], run.folder)
+    try:
+        filed = LabelFile(path_beside(task_set, LABEL.sections[0]), LABEL, task_set).evidence(
+            task_set, reference
+        )
+    except InputError as error:
+        notice(f"The report leaves out the set's label file: {error}")
+        return None
+    covers_most = filed is not None and 2 * len(filed.tasks) >= len(tasks)
+    return filed if covers_most and judge_difficulty(filed, reference).figures else None
+
+
+def _write_single_files(folder: Path, ledger: Ledger) -> None:
+    for name in (runfolder.SEPARATED, runfolder.RULES):
+        (folder / name).mkdir(mode=0o700, exist_ok=True)
+        for draft in (folder / name).glob(".draft-*"):
+            draft.unlink()
+    for kept in ledger.former.values():
+        for name in own_files(kept):
+            (folder / name).unlink(missing_ok=True)
+    for kept in ledger.kept.values():
+        for name, text in own_files(kept).items():
+            if not (folder / name).exists():
+                write_file(folder / name, text, durable=False)

@@ -4,32 +4,46 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from arcgen.run.state import Kept, Run
+from arcgen.core.fingerprint import fingerprint
+from arcgen.run.ledger import Kept
+from arcgen.run.state import Run
 from arcgen.sets.reference import Reference
 from arcgen.sets.runfolder import FORMAT_VERSION
+from arcgen.stats.difficulty import Evidence
 from arcgen.stats.sanity import Comparison
+
+# What a task's provenance holds beside its slot and its author's details.
+PROVENANCE_KEYS = ("slot_index", "attempts", "verified", "moved_from", "version")
 
 _PUBLIC_REASONS = ("public_wording", "public_rule", "public_copy")
 
 
 def build_report(
-    run: Run, reference: Reference, comparison: Comparison, from_author: dict[str, Any]
+    run: Run,
+    reference: Reference,
+    comparison: Comparison,
+    from_author: dict[str, Any],
+    evidence: Evidence | None,
 ) -> dict[str, Any]:
-    kept = sorted(run.kept.values(), key=lambda entry: entry.task_id)
+    kept = sorted(run.ledger.kept.values(), key=lambda entry: entry.task_id)
     settings = run.settings
     return {
         "format_version": FORMAT_VERSION,
+        "version": run.saved.version,
+        "fingerprint": fingerprint(entry.task for entry in kept) if run.finished else None,
         **comparison.to_json(),
-        "finished": not run.open_slots,
+        "finished": run.finished,
         "num_planned": len(run.plan.slots),
         "num_tasks": len(kept),
         "unfilled_slots": run.open_slots,
         "author": settings.author,
         "verified": all(entry.source for entry in kept),
-        "models": from_author.get("models", {"chat": None, "authors": [], "embedding": None}),
+        "models": _models(run, from_author),
         "thresholds": from_author.get("thresholds", {"dedup": None, "eval": None}),
         "seed": settings.seed,
         "secret": settings.secret,
+        "excluded": list(map(vars, run.saved.excluded)),
+        "replacements": run.ledger.replacements,
         "label_sources": reference.label_sources(),
         "planned_category_counts": _counts([entry.slot.category for entry in kept]),
         "planned_mechanic_counts": _counts([entry.slot.mechanic for entry in kept]),
@@ -38,8 +52,15 @@ def build_report(
         "anchor_summary": _anchor_summary(run, kept),
         "usage": from_author.get("usage", {}),
         "transformation_descriptions": {entry.task_id: entry.sentence for entry in kept},
-        "slot_provenance": {entry.task_id: _provenance(run, entry) for entry in kept},
+        "slot_provenance": {
+            entry.task_id: _provenance(run, entry) | _ratings(evidence, entry) for entry in kept
+        },
     }
+
+
+def _models(run: Run, from_author: dict[str, Any]) -> dict[str, Any]:
+    models: dict[str, Any] = from_author.get("models", {"chat": None, "authors": [], "embedding": None})
+    return models | {"authors": list(dict.fromkeys([*run.ledger.recalled_models, *models["authors"]]))}
 
 
 def _counts(values: Sequence[str | None]) -> dict[str, int]:
@@ -48,19 +69,20 @@ def _counts(values: Sequence[str | None]) -> dict[str, int]:
 
 def _dedup_summary(run: Run, kept: list[Kept]) -> dict[str, Any]:
     reasons: defaultdict[int, list[str]] = defaultdict(list)
-    for entry in run.rejections:
+    for entry in run.ledger.rejections:
         reasons[entry["attempt"]].append(entry["reason"])
-    accepted = Counter(entry.attempt for entry in [*kept, *run.replaced.values()])
+    accepted = Counter(entry.attempt for entry in run.ledger.ever_kept.values())
     history = [
         {"round": n, "accepted": accepted[n], "rejected": len(reasons[n]), "reasons": _counts(reasons[n])}
         for n in sorted({*reasons, *accepted})
     ]
     return {
         "max_rounds": run.max_rounds,
-        "rejected": len(run.rejections),
-        "reasons": _counts([entry["reason"] for entry in run.rejections]),
-        "rivals_tried": sum(entry.details["checks"].get("rivals_tried", 0) for entry in kept),
-        "replaced": sorted(run.replaced),
+        "rejected": len(run.ledger.rejections),
+        "reasons": _counts([entry["reason"] for entry in run.ledger.rejections]),
+        "rivals_tried": sum(entry.details.get("checks", {}).get("rivals_tried", 0) for entry in kept),
+        "replaced": sorted(run.ledger.replaced),
+        "replaced_for_difficulty": sorted(run.ledger.replaced_for_difficulty),
         "family_counts": _counts([entry.details.get("family") for entry in kept]),
         "round_history": history,
     }
@@ -69,8 +91,8 @@ def _dedup_summary(run: Run, kept: list[Kept]) -> dict[str, Any]:
 def _public_summary(run: Run, kept: list[Kept]) -> dict[str, Any]:
     cosines = [entry.details["public_cosine"] for entry in kept if "public_cosine" in entry.details]
     rejected = [
-        {"slot_index": entry["slot_index"], "reason": entry["reason"], "public_task": entry["other"]}
-        for entry in run.rejections
+        {"slot_index": entry["slot_index"], "reason": entry["reason"], "public_task": entry.get("other")}
+        for entry in run.ledger.rejections
         if entry["reason"] in _PUBLIC_REASONS
     ]
     return {"max_cosine": max(cosines, default=None), "rejected": rejected}
@@ -104,5 +126,15 @@ def _provenance(run: Run, kept: Kept) -> dict[str, Any]:
         "attempts": kept.attempt,
         "verified": kept.source is not None,
         "moved_from": _moved_from(run, kept),
+        "version": kept.version,
         **kept.details,
     }
+
+
+def _ratings(evidence: Evidence | None, kept: Kept) -> dict[str, Any]:
+    if evidence is None:
+        return {}
+    sides = {"rating": evidence.tasks, "anchor_rating": evidence.anchors}
+    if evidence.method == "forecast":
+        sides = {"forecast": evidence.tasks}
+    return {name: side[kept.task_id]._asdict() for name, side in sides.items() if kept.task_id in side}

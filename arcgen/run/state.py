@@ -1,70 +1,63 @@
-"""A run in progress: its folder, its plan, and the verdicts in its journal."""
+"""A run that is open for writing. Every change goes to its journal first."""
 
 import itertools
 import json
+import re
 import signal
 import threading
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-from arcgen.authors.author import Attempt, Candidate, Failure
+from arcgen import __version__
+from arcgen.authors.author import Attempt, Candidate
 from arcgen.core.errors import InputError
 from arcgen.core.journal import Entry, Journal
 from arcgen.core.seeds import derive_seed
-from arcgen.core.slots import Slot
-from arcgen.core.source import RuleSource
-from arcgen.core.storage import make_private, write_file, write_json
+from arcgen.core.storage import make_private, write_file
 from arcgen.core.tasks import Task
-from arcgen.plan import Plan, plan_from_json, slot_from_json
+from arcgen.endpoint.ledger import forgiven
+from arcgen.plan import Plan
 from arcgen.rules.rejection import Rejection
+from arcgen.run.exclusions import ExcludedSet
+from arcgen.run.ledger import FINISHED, REJECTED, REOPENED, REPLACED, RESTORED, Kept, Ledger
+from arcgen.run.saved import Saved, read_saved
 from arcgen.run.settings import Settings
 from arcgen.sets import runfolder
-from arcgen.sets.runfolder import RunFolder, find_run, read_versioned
-
-
-@dataclass(frozen=True)
-class Kept:
-    """An accepted task and all that is known of it."""
-
-    task_id: str
-    slot_index: int
-    attempt: int
-    slot: Slot
-    task: Task
-    sentence: str
-    source: RuleSource | None
-    details: dict[str, Any]
+from arcgen.sets.reference import Reference, save_reference
+from arcgen.sets.runfolder import RunFolder
 
 
 class Run:
-    """Every change goes to the journal first, and the state here is what the journal says."""
-
-    def __init__(self, folder: RunFolder, plan: Plan, settings: Settings) -> None:
-        self.folder = folder
-        self.plan = plan
-        self.settings = settings
-        self.journal = Journal(folder.path / runfolder.JOURNAL)
-        self.kept: dict[int, Kept] = {}
-        self.replaced: dict[str, Kept] = {}
-        self.rejections: list[Entry] = []
-        # Per slot: the failures since it was last open, and how many attempts it has ever had.
-        self.failures: defaultdict[int, list[Failure]] = defaultdict(list)
-        self.attempts: defaultdict[int, int] = defaultdict(int)
-        for entry in self.journal.entries("accepted", "rejected", "replaced"):
-            self._apply(entry)
-        self._save_settings()
+    def __init__(self, path: Path) -> None:
+        self.folder = RunFolder(path)
+        self.journal = Journal(path / runfolder.JOURNAL)
+        try:
+            self.saved = read_saved(self.folder)
+            self.ledger = Ledger(self.journal.path, self.journal.lines)
+            if not self.ledger.kept.keys() <= set(range(len(self.plan.slots))):
+                raise InputError(
+                    f"{path}: the journal has tasks for slots that {runfolder.SETTINGS} lacks; "
+                    "put back the file that belongs with it"
+                )
+        except BaseException:
+            self.journal.close()
+            raise
 
     @classmethod
-    def create(cls, parent: Path, plan: Plan, settings: Settings) -> Self:
-        folder = _new_folder(parent)
-        make_private(folder)
-        _mark_unfinished(RunFolder(folder))
-        return cls(RunFolder(folder), plan, settings)
+    def create(
+        cls, parent: Path, saved: Saved, reference: Reference, excluded: Iterable[ExcludedSet]
+    ) -> Self:
+        folder = RunFolder(_new_folder(parent))
+        make_private(folder.path)
+        _mark_unfinished(folder)
+        save_reference(reference, folder.path)
+        for one in excluded:
+            one.save(folder)
+        saved.write(folder)
+        return cls(folder.path)
 
     def __enter__(self) -> Self:
         return self
@@ -73,108 +66,110 @@ class Run:
         self.journal.close()
 
     @property
+    def plan(self) -> Plan:
+        return self.saved.plan
+
+    @property
+    def settings(self) -> Settings:
+        return self.saved.settings
+
+    @property
     def open_slots(self) -> list[int]:
-        return [index for index in range(len(self.plan.slots)) if index not in self.kept]
+        return [index for index in range(len(self.plan.slots)) if index not in self.ledger.kept]
+
+    @property
+    def finished(self) -> bool:
+        return not self.open_slots and self.ledger.tasks.keys() <= self.ledger.fixed
 
     @property
     def max_rounds(self) -> int:
         return self.settings.rounds_for(len(self.plan.slots))
 
-    def accept(self, attempt: Attempt, candidate: Candidate) -> Kept:
-        task = candidate.task.to_json()
-        self._record(
-            "accepted",
-            slot_index=attempt.slot_index,
-            attempt=attempt.number,
-            id=self._new_id(json.dumps(task)),
-            slot=attempt.slot.to_json(),
-            task=task,
-            sentence=candidate.sentence,
-            rule=asdict(candidate.rule.source) if candidate.rule else None,
-            details=candidate.details,
-        )
-        return self.kept[attempt.slot_index]
-
-    def reject(self, attempt: Attempt, rejection: Rejection, sentence: str | None) -> None:
-        self._record(
-            "rejected",
-            slot_index=attempt.slot_index,
-            attempt=attempt.number,
-            reason=rejection.reason,
-            problem=rejection.problem,
-            other=rejection.other,
-            sentence=sentence,
-        )
-
     def slots_of(self, task_ids: Iterable[str]) -> list[int]:
         """The slots of these tasks. One that is replaced already is passed over."""
-        slots = {kept.task_id: index for index, kept in self.kept.items()}
-        wanted = [task_id for task_id in dict.fromkeys(task_ids) if task_id not in self.replaced]
-        if unknown := [task_id for task_id in wanted if task_id not in slots]:
+        slots = {kept.task_id: index for index, kept in self.ledger.kept.items()}
+        wanted, known = dict.fromkeys(task_ids), self.ledger.known_ids
+        if unknown := [task_id for task_id in wanted if task_id not in known]:
             raise InputError(f"{self.folder.path} has no task {', '.join(unknown)}; nothing was replaced")
-        return [slots[task_id] for task_id in wanted]
+        return [slots[task_id] for task_id in wanted if task_id in slots]
+
+    def possible_ids(self, task: Task) -> Iterator[str]:
+        """A task gets the first of these that is free, so an id also shows that this run made the task."""
+        text = json.dumps(task.to_json())
+        return (f"{derive_seed(self.settings.secret, text, n) % 16**8:08x}" for n in itertools.count())
+
+    def begin(self, replace: list[int]) -> None:
+        """Save the plan and settings, and empty these slots. Call it once nothing can refuse the command."""
+        if not self.folder.unfinished and not self.ledger.tasks.keys() <= self.ledger.fixed:
+            self.finish()
+        if replace or self.open_slots:
+            _mark_unfinished(self.folder)
+        self.saved.write(self.folder)
+        if replace:
+            ids = [self.ledger.kept[index].task_id for index in replace]
+            self.record({"kind": REPLACED, "slot_indexes": replace, "ids": ids})
+
+    def forgive_failures(self) -> None:
+        """Give back the attempts that a server's fault or too low a limit on output took from their slots."""
+        replies = self.journal.entries("reply")
+        keys = forgiven(replies, self.settings.endpoint)
+        attempts = {key for reply in replies if reply["key"] in keys for key in _attempt_keys(reply)}
+        for index, failures in self.ledger.failures.items():
+            for number in [number for number in failures if f"{index}.{number}" in attempts]:
+                del failures[number]
+
+    def accept(self, attempt: Attempt, candidate: Candidate) -> Kept:
+        taken = self.ledger.known_ids
+        kept = Kept(
+            task_id=next(key for key in self.possible_ids(candidate.task) if key not in taken),
+            slot_index=attempt.slot_index,
+            attempt=attempt.number,
+            slot=attempt.slot,
+            task=candidate.task,
+            sentence=candidate.sentence,
+            source=candidate.rule.source if candidate.rule else None,
+            details=candidate.details,
+            version=__version__,
+        )
+        self._record_verdict(kept.to_entry())
+        return kept
+
+    def reject(self, attempt: Attempt, rejection: Rejection, sentence: str | None) -> None:
+        verdict: dict[str, Any] = {
+            "kind": REJECTED,
+            "slot_index": attempt.slot_index,
+            "attempt": attempt.number,
+            "reason": rejection.reason,
+            "problem": rejection.problem,
+            "other": rejection.other,
+            "sentence": sentence,
+        }
+        self._record_verdict(verdict)
 
     def reopen(self, slot_indexes: list[int]) -> None:
-        """Take the tasks of these slots out of the set."""
-        if slot_indexes:
-            _mark_unfinished(self.folder)
-            self._record("replaced", slot_indexes=slot_indexes)
+        self.record({"kind": REOPENED, "slot_indexes": slot_indexes})
 
-    def _record(self, kind: str, **fields: Any) -> None:
+    def restore(self, slot_index: int) -> None:
+        self.record({"kind": RESTORED, "slot_index": slot_index})
+
+    def finish(self) -> None:
+        self.record({"kind": FINISHED})
+
+    def record(self, entry: Entry, *, durable: bool = True) -> None:
         with _ctrl_c_held():
-            self.journal.append(kind, **fields)
-            self._apply({"kind": kind, **fields})
+            self.journal.write(entry, durable=durable)
+            self.ledger.apply(entry)
 
-    def _apply(self, entry: Entry) -> None:
-        if entry["kind"] == "replaced":
-            for index in entry["slot_indexes"]:
-                kept = self.kept.pop(index)
-                self.replaced[kept.task_id] = kept
-                self.failures[index] = []
-            return
-        index = entry["slot_index"]
-        self.attempts[index] = entry["attempt"]
-        if entry["kind"] == "rejected":
-            self.rejections.append(entry)
-            self.failures[index].append(Failure(entry["reason"], entry["sentence"]))
-            return
-        self.kept[index] = Kept(
-            task_id=entry["id"],
-            slot_index=index,
-            attempt=entry["attempt"],
-            slot=slot_from_json(entry["slot"], f"{self.journal.path}: slot {index}"),
-            task=Task.from_json(entry["task"]),
-            sentence=entry["sentence"],
-            source=RuleSource(**entry["rule"]) if entry["rule"] else None,
-            details=entry["details"],
-        )
-
-    def _new_id(self, task_text: str) -> str:
-        taken = {kept.task_id for kept in self.kept.values()} | self.replaced.keys()
-        ids = (f"{derive_seed(self.settings.secret, task_text, n) % 16**8:08x}" for n in itertools.count())
-        return next(task_id for task_id in ids if task_id not in taken)
-
-    def _save_settings(self) -> None:
-        content = {
-            "format_version": runfolder.FORMAT_VERSION,
-            "settings": self.settings.to_json(),
-            "plan_kind": self.plan.kind,
-            "plan": self.plan.to_json(),
-        }
-        write_json(self.folder.path / runfolder.SETTINGS, content, indent=None)
+    def _record_verdict(self, entry: Entry) -> None:
+        # A built-in task costs nothing to make again, and is in no other file before the journal is synced.
+        self.record(entry, durable=self.settings.author != "builtin")
 
 
-def read_saved(path: Path) -> tuple[RunFolder, Plan, dict[str, Any]]:
-    """A run's folder, its plan and its saved settings."""
-    folder = find_run(path)
-    if folder is None:
-        raise InputError(f"{path} is not a run folder: it has no {runfolder.SETTINGS}")
-    file = folder.path / runfolder.SETTINGS
-    if not (folder.path / runfolder.JOURNAL).exists():
-        raise InputError(f"{folder.path} has lost its {runfolder.JOURNAL}, so it cannot be continued")
-    saved = read_versioned(file)
-    plan = plan_from_json(saved.get("plan"), str(file))
-    return folder, Plan(plan.slots, saved["plan_kind"]), saved["settings"]
+def _attempt_keys(reply: Entry) -> list[str]:
+    """A call for ideas lists its attempts. Any other is named after its own, as in `program/12.1.0`."""
+    if reply["job"] == "ideas":
+        return list(reply["context"])
+    return re.findall(r"^(?:program|grids)/(\d+\.\d+)", reply["key"])
 
 
 @contextmanager
@@ -194,7 +189,10 @@ def _ctrl_c_held() -> Iterator[None]:
 
 
 def _mark_unfinished(folder: RunFolder) -> None:
-    write_file(folder.path / runfolder.UNFINISHED, "This set is not complete. Continue it with --resume.\n")
+    if not folder.unfinished:
+        write_file(
+            folder.path / runfolder.UNFINISHED, "This set is not complete. Continue it with --resume.\n"
+        )
 
 
 def _new_folder(parent: Path) -> Path:

@@ -1,5 +1,7 @@
 """The layout of a run folder, and read-only access to what a run knows about its tasks."""
 
+import hashlib
+import json
 import shlex
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +10,11 @@ from typing import Any
 
 from arcgen.core.errors import InputError
 from arcgen.core.source import RuleSource
-from arcgen.core.storage import read_json
+from arcgen.core.storage import read_bytes, read_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# The release that wrote format 1, which does not record it.
+FIRST_RELEASE = "0.1.0"
 
 TASKS = "tasks.json"
 RECORDS = "tasks.jsonl"
@@ -18,13 +22,19 @@ SEPARATED = "separated"
 REPORT = "sanity_check.json"
 CHART = "distribution.png"
 RULES = "rules"
+CARD = "CARD.md"
 IMAGES = "images"
+EXCLUDED = "excluded"
+SET_ASIDE = "set_aside"
 SETTINGS = "run.json"
 JOURNAL = "journal.jsonl"
 # There from the first moment until every slot is filled and written, so it survives a kill.
 UNFINISHED = "UNFINISHED"
 
 RULE_SUFFIXES = {"program": ".py", "recipe": ".json"}
+
+ID_BYTES = 8
+_ID_HASH_ROUNDS = 100_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,27 @@ class RunFolder:
         """`sanity_check.json`; empty if the run was stopped before writing one."""
         path = self.path / REPORT
         return read_versioned(path) if path.exists() else {}
+
+    @cached_property
+    def saved(self) -> dict[str, Any]:
+        """`run.json`: the plan and the settings."""
+        return read_versioned(self.path / SETTINGS)
+
+    @cached_property
+    def run_id(self) -> str:
+        """A name that stays with the run when it is moved, resumed or extended, and is safe to show."""
+        if isinstance(stored := self.saved.get("run_id"), str):
+            return stored
+        # Format 1 has none. The hash is slow so that it is no help in guessing a secret.
+        settings = self.saved.get("settings")
+        secret = json.dumps(settings.get("secret") if isinstance(settings, dict) else None).encode()
+        plan = json.dumps(self.saved.get("plan"), sort_keys=True).encode()
+        return hashlib.pbkdf2_hmac("sha256", secret, plan, _ID_HASH_ROUNDS, ID_BYTES).hex()
+
+    @property
+    def replacements(self) -> dict[str, str]:
+        """For each task that took the place of one that the user replaced, the id of that one."""
+        return dict(self.report.get("replacements", {}))
 
     def sentence(self, task_id: str) -> str | None:
         sentence = self.report.get("transformation_descriptions", {}).get(task_id)
@@ -65,7 +96,7 @@ class RunFolder:
         for kind, suffix in RULE_SUFFIXES.items():
             path = self.path / RULES / f"{task_id}{suffix}"
             if path.is_file():
-                return RuleSource(kind, path.read_text(encoding="utf-8-sig", errors="replace"))
+                return RuleSource(kind, read_bytes(path).decode("utf-8-sig", "replace").replace("\r\n", "\n"))
         return None
 
 
@@ -83,10 +114,10 @@ def find_run(path: Path) -> RunFolder | None:
     return None
 
 
-def read_versioned(path: Path) -> dict[str, Any]:
+def read_versioned(path: Path, newest: int = FORMAT_VERSION) -> dict[str, Any]:
     content = read_json(path)
     if not isinstance(content, dict) or not isinstance(content.get("format_version"), int):
         raise InputError(f"{path}: no format_version, so this tool did not write it")
-    if content["format_version"] > FORMAT_VERSION:
+    if content["format_version"] > newest:
         raise InputError(f"{path}: written by a newer release; upgrade arc-task-gen to open it")
     return content

@@ -2,8 +2,11 @@ import json
 
 import pytest
 
+import demo_tasks
 import generate_tasks
 import generate_tasks_stratified
+from arcgen import __version__
+from arcgen.run.settings import Settings
 from tests.loopback import Loopback
 from tests.run.runs import use
 
@@ -43,7 +46,10 @@ def test_a_dry_run_writes_the_plan_and_its_cost_and_makes_no_request(
         (["--per-mechanic", 5], "needs --mechanics"),
         (["--replace", "abc"], "needs --resume"),
         (["--resume", "nowhere"], "not a run folder"),
-        (["--resume", "nowhere", "--n", 5], "--n cannot be used with --resume"),
+        (["--resume", "nowhere", "--mechanics", "all"], "--mechanics cannot be used with --resume"),
+        (["--n", 2, "--exclude", "nowhere"], "no such file"),
+        (["--n", 2, "--dry-run-plan", "--exclude", "nowhere"], "no such file"),
+        (["--reference", "nowhere"], "no such file"),
         (["--plan", "nowhere.json"], "nowhere.json"),
         (["--secret", ""], "secret is empty"),
         (["--dedup-threshold", "nan"], "not a number"),
@@ -65,3 +71,26 @@ def test_a_plan_replaces_an_older_plan_but_no_other_file(tmp_path, capsys):
     assert status_of(generate_tasks.main, *flags) == 2
     assert "is not a plan" in capsys.readouterr().err
     assert (tmp_path / "out.json").read_text() == '{"my": "tasks"}'
+
+
+def test_the_secret_comes_from_the_environment_unless_the_flag_gives_one(monkeypatch):
+    monkeypatch.setenv("ARCGEN_SECRET", "from the shell")
+    assert Settings().secret == Settings.from_values({}).secret == "from the shell"
+    assert Settings.from_values({"secret": "flag"}).secret == "flag"
+    assert Settings(secret="the run's").changed({"max_rounds": 3}).secret == "the run's"
+    monkeypatch.setenv("ARCGEN_SECRET", "")
+    assert status_of(generate_tasks.main) == 2
+
+
+@pytest.mark.parametrize("script", [generate_tasks, generate_tasks_stratified, demo_tasks])
+def test_each_script_says_its_version(script, capsys):
+    assert status_of(script.main, "--version") == 0
+    assert __version__ in capsys.readouterr().out
+
+
+def test_a_plan_is_not_run_against_another_reference(tmp_path, data_dir, capsys):
+    plan = tmp_path / "plan.json"
+    flags = ["--n", 2, "--reference", "arc-agi-2/eval", "--dry-run-plan", "--plan-output", plan]
+    assert status_of(generate_tasks.main, *flags) == 0
+    assert status_of(generate_tasks.main, "--plan", plan, "--reference", "arc-agi-1/eval") == 2
+    assert "cannot be mixed" in capsys.readouterr().err and not list(data_dir.glob("generations*"))

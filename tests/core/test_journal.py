@@ -35,7 +35,15 @@ def test_a_crash_at_any_byte_loses_only_the_unfinished_line(path):
         path.write_bytes(whole[:size])
         with Journal(path) as journal:
             journal.append("reply", n=3)
-        assert numbers(path) == [*[1, 2][: whole[:size].count(b"\n")], 3]
+        assert numbers(path) == [*[1, 2][: whole[:size].count(b"}")], 3]
+
+
+def test_a_journal_that_an_editor_saved_keeps_its_last_line(path):
+    path.parent.mkdir()
+    path.write_bytes(b'\xef\xbb\xbf{"kind":"reply","n":1}\r\n{"kind":"reply","n":2}')
+    with Journal(path) as journal:
+        journal.append("reply", n=3)
+    assert numbers(path) == [1, 2, 3]
 
 
 def test_threads_do_not_mix_their_lines(path):

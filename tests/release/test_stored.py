@@ -13,12 +13,13 @@ import generate_tasks
 import score_tasks
 import visualize_tasks
 from arcgen.plan import load_plan
-from arcgen.rules.stored import load_rule
+from arcgen.rules.stored import RuleRetired, load_rule
 from arcgen.sets.reference import load_reference
+from arcgen.sets.runfolder import RunFolder
 from arcgen.sets.taskfiles import read_tasks
 from tests.helpers import DATA
 from tests.loopback import Loopback
-from tests.run.runs import assert_complete, tasks_of, use
+from tests.run.runs import assert_complete, report_of, tasks_of, use
 
 
 @pytest.fixture
@@ -28,17 +29,30 @@ def stored(data_dir):
 
 
 @pytest.mark.parametrize(("name", "count"), [("builtin_run", 16), ("stopped_run", 2)])
-def test_every_stored_rule_still_gives_its_answers(stored, name, count):
+def test_every_stored_rule_gives_its_answers_or_names_the_version_that_does(stored, name, count):
     task_set = read_tasks(stored / name)
     assert len(task_set.tasks) == count
     for key, task in task_set.tasks.items():
-        rule = load_rule(task_set.run.rule_source(key))
-        assert [rule.transform(pair.input) for pair in task.pairs] == [pair.output for pair in task.pairs]
         assert task_set.run.sentence(key)
+        try:
+            rule = load_rule(task_set.run.rule_source(key), task)
+        except RuleRetired as retired:
+            assert (name, retired.version) == ("builtin_run", "0.1.0")
+        else:
+            assert [rule.transform(pair.input) for pair in task.pairs] == [pair.output for pair in task.pairs]
 
 
-def test_a_stored_run_is_audited_drawn_and_scored(stored):
+@pytest.fixture
+def run(stored):
+    """The built-in run, as it is once the family of its first task has got another name."""
     run = stored / "builtin_run"
+    family = report_of(run)["slot_provenance"][min(tasks_of(run))]["family"]
+    for path in (run / "journal.jsonl", run / "sanity_check.json", *run.glob("rules/*")):
+        path.write_bytes(path.read_bytes().replace(family.encode(), b"FormerName"))
+    return run
+
+
+def test_a_stored_run_is_audited_drawn_and_scored(stored, run):
     answers = {
         key: [{"attempt_1": pair["output"]} for pair in task["test"]] for key, task in tasks_of(run).items()
     }
@@ -50,13 +64,20 @@ def test_a_stored_run_is_audited_drawn_and_scored(stored):
     assert (scores["score"], len(scores["by_mechanic"])) == (1, 16)
 
 
-def test_a_task_of_a_stored_run_is_replaced(stored):
-    run = stored / "builtin_run"
-    before = tasks_of(run)
-    assert generate_tasks.main(["--resume", str(run), "--replace", min(before)]) == 0
+def test_tasks_of_a_stored_run_are_replaced_and_it_keeps_its_id(run, capsys):
+    before, run_id = tasks_of(run), RunFolder(run).run_id
+    rejected = [min(before), max(before)]
+    run = run.rename(run.with_name("renamed"))
+    assert generate_tasks.main(["--resume", str(run), "--replace", ",".join(rejected)]) == 0
     assert_complete(run, 16)
     after = tasks_of(run)
-    assert [key for key, task in before.items() if after.get(key) != task] == [min(before)]
+    assert [key for key, task in before.items() if after.get(key) != task] == rejected
+    folder, printed = RunFolder(run), capsys.readouterr()
+    assert folder.replacements.keys() == after.keys() - before.keys()
+    assert all(f"Replaced {old} with {new}" in printed.out for new, old in folder.replacements.items())
+    assert folder.report["fingerprint"] in printed.out and "version 0.1.0 runs them" in printed.err
+    assert (folder.run_id, folder.report["version"]) == (run_id, "0.1.0")
+    assert not (run / "set_aside").exists()
 
 
 def test_a_stopped_run_continues_without_paying_again(stored, monkeypatch):

@@ -7,9 +7,11 @@ from collections import Counter
 from pathlib import Path
 
 import taskspec
+from arcgen.core.fingerprint import fingerprint
 from arcgen.core.tasks import Task, shape
 from arcgen.endpoint.options import EndpointOptions
 from arcgen.plan import plan_from_json
+from arcgen.run.ledger import read_ledger
 from arcgen.run.lifecycle import generate
 from arcgen.run.settings import Settings
 from tests.helpers import DATA
@@ -39,9 +41,15 @@ def use(server, monkeypatch):
         monkeypatch.setenv(name, value)
 
 
-def generate_small(count, *, endpoint=None, **settings):
+def generate_small(count, *, endpoint=None, exclude=(), **settings):
     plan = plan_from_json(small_plan(count), "plan")
-    return generate(plan, Settings(secret="test", endpoint=EndpointOptions(**endpoint or {}), **settings))
+    options = EndpointOptions(**endpoint or {})
+    return generate(plan, Settings(secret="test", endpoint=options, **settings), exclude=exclude)
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def folder_of(process):
@@ -62,13 +70,21 @@ def wait_until(condition, process):
         time.sleep(0.01)
 
 
+def assert_files_agree(folder, count):
+    tasks = tasks_of(folder)
+    assert len(tasks) == count and not (folder / "UNFINISHED").exists()
+    assert {path.stem: json.loads(path.read_text()) for path in (folder / "separated").iterdir()} == tasks
+    journalled = read_ledger(folder / "journal.jsonl").tasks
+    assert {key: task.to_json() for key, task in journalled.items()} == tasks
+    assert report_of(folder)["fingerprint"] == fingerprint(journalled.values())
+
+
 def assert_complete(folder, count):
     """The run has that many tasks, each filling its slot, in every file and with the planned counts."""
     tasks, report = tasks_of(folder), report_of(folder)
-    assert len(tasks) == count and list(tasks) == sorted(tasks)
+    assert_files_agree(folder, count)
+    assert list(tasks) == sorted(tasks)
     assert all(re.fullmatch("[0-9a-f]{8}", key) for key in tasks)
-    assert not (folder / "UNFINISHED").exists()
-    assert {path.stem: json.loads(path.read_text()) for path in (folder / "separated").iterdir()} == tasks
     records, errors = taskspec.validate_file(folder / "tasks.jsonl")
     assert not errors and {record.metadata["arc_id"] for record in records} == tasks.keys()
     assert report["slot_provenance"].keys() == report["transformation_descriptions"].keys() == tasks.keys()

@@ -3,16 +3,17 @@ import json
 import os
 import signal
 import threading
-from dataclasses import replace
 
 import pytest
 
-from arcgen.core.errors import InputError
+from arcgen.core.errors import InputError, Stopped
 from arcgen.plan import plan_from_json
 from arcgen.run import outputs
+from arcgen.run.ledger import read_ledger
 from arcgen.run.lifecycle import resume
+from arcgen.run.saved import Saved
 from arcgen.run.settings import Settings
-from arcgen.run.state import Run, read_saved
+from arcgen.run.state import Run
 from arcgen.sets.taskfiles import read_tasks
 from tests.helpers import run_script, start_script
 from tests.loopback import Loopback
@@ -20,6 +21,7 @@ from tests.run.runs import (
     BASE,
     STRATIFIED,
     assert_complete,
+    contents,
     folder_of,
     generate_small,
     report_of,
@@ -30,10 +32,8 @@ from tests.run.runs import (
 )
 
 
-def continue_run(outcome, replace_ids=None, **endpoint):
-    folder, plan, _ = read_saved(outcome.folder.path)
-    settings = replace(outcome.settings, endpoint=replace(outcome.settings.endpoint, **endpoint))
-    return resume(folder, plan, settings, replace_ids)
+def continue_run(outcome, replace_ids=(), **changes):
+    return resume(outcome.folder.path, replace=replace_ids, **changes)
 
 
 def journal_replies(folder):
@@ -112,12 +112,25 @@ def test_replacing_a_task_keeps_the_others_and_bars_its_rule(monkeypatch):
     assert report_of(folder)["dedup_summary"]["rejected"] == 1
 
 
-def test_runs_of_one_second_get_their_own_folders_and_one_run_has_one_writer(tmp_path):
-    plan = plan_from_json(small_plan(1), "plan")
-    with Run.create(tmp_path, plan, Settings()) as first, Run.create(tmp_path, plan, Settings()) as second:
+def test_a_refused_model_is_not_saved_and_the_run_stays_finished(monkeypatch):
+    with Loopback() as server:
+        use(server, monkeypatch)
+        outcome = generate_small(1)
+        before = contents(outcome.folder.path)
+        server.fatal = "unknown_model"
+        with pytest.raises(Stopped, match="typo"):
+            continue_run(outcome, list(tasks_of(outcome.folder.path)), model="typo")
+    after = contents(outcome.folder.path)
+    assert {name for name in after if after[name] != before.get(name)} <= {"journal.jsonl"}
+    assert not read_ledger(outcome.folder.path / "journal.jsonl").replaced
+
+
+def test_runs_of_one_second_get_their_own_folders_and_one_run_has_one_writer(tmp_path, reference):
+    about = Saved(plan_from_json(small_plan(1), "plan"), Settings()), reference, []
+    with Run.create(tmp_path, *about) as first, Run.create(tmp_path, *about) as second:
         assert first.folder != second.folder
-        process = run_script(BASE, "--resume", first.folder.path)
-    assert process.returncode == 2 and "in use by another process" in process.stderr
+        with pytest.raises(InputError, match="in use by another process"):
+            resume(first.folder.path)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
