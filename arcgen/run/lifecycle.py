@@ -18,7 +18,7 @@ from arcgen.core.storage import data_dir
 from arcgen.core.terminal import notice
 from arcgen.endpoint.options import endpoint_configured
 from arcgen.endpoint.usage import Usage
-from arcgen.plan import Plan, extend_plan, reference_of_plan
+from arcgen.plan import Plan, reference_of_plan
 from arcgen.run.exclusions import ExcludedSet, read_exclusions, stored_exclusions
 from arcgen.run.history import History
 from arcgen.run.loop import Pipeline
@@ -105,7 +105,6 @@ def resume(
         notice(f"Author: {run.settings.author_text}, because the run began with it.")
         excluded = [*stored_exclusions(run.folder, saved.excluded), *added]
         recover(run)
-        run.forgive_failures()
         slots = run.slots_of(task_ids)
         scored = {key for scoring in scorings(run.folder.path) for key in scoring.task_ids}
         author = _open_author(run, own)
@@ -148,6 +147,8 @@ def _own_reference(run: Run, named: str | Path | None) -> Reference:
 def _extended(saved: Saved, reference: Reference, n: int | None, per_mechanic: int | None) -> Plan:
     if n is None and per_mechanic is None:
         return saved.plan
+    from arcgen.plan import extend_plan
+
     return extend_plan(saved.plan, reference, saved.settings.seed, n=n, per_mechanic=per_mechanic)
 
 

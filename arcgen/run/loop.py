@@ -11,7 +11,6 @@ from arcgen.core.errors import Stopped
 from arcgen.core.seeds import derive_seed
 from arcgen.core.terminal import ShowProgress, progress
 from arcgen.endpoint.client import DRAIN_SECONDS
-from arcgen.endpoint.faults import RequestFailed
 from arcgen.endpoint.workers import wait_for
 from arcgen.plan import similar_slots
 from arcgen.rules.rejection import Rejection
@@ -23,6 +22,10 @@ _REFRESH_SECONDS = 0.25
 # A slot that is reopened for difficulty has a sound task already, so little is spent on a better one.
 _ROUNDS_WHEN_REOPENED = 4
 _MOST_REOPENINGS = 2
+
+
+class RequestFailed(Stopped):
+    pass
 
 
 class Pipeline:

@@ -18,12 +18,12 @@ from arcgen.core.journal import Entry, Journal
 from arcgen.core.seeds import derive_seed
 from arcgen.core.storage import make_private, write_file
 from arcgen.core.tasks import Task
-from arcgen.endpoint.ledger import forgiven
 from arcgen.plan import Plan
 from arcgen.rules.rejection import Rejection
 from arcgen.run.exclusions import ExcludedSet
 from arcgen.run.ledger import FINISHED, REJECTED, REOPENED, REPLACED, RESTORED, Kept, Ledger
-from arcgen.run.saved import Saved, read_saved
+from arcgen.run.saved import Saved
+from arcgen.run.saved import read_saved as _read_saved
 from arcgen.run.settings import Settings
 from arcgen.sets import runfolder
 from arcgen.sets.reference import Reference, save_reference
@@ -35,7 +35,7 @@ class Run:
         self.folder = RunFolder(path)
         self.journal = Journal(path / runfolder.JOURNAL)
         try:
-            self.saved = read_saved(self.folder)
+            self.saved = _read_saved(self.folder)
             self.ledger = Ledger(self.journal.path, self.journal.lines)
             if not self.ledger.kept.keys() <= set(range(len(self.plan.slots))):
                 raise InputError(
@@ -112,6 +112,8 @@ class Run:
     def forgive_failures(self) -> None:
         """Give back the attempts that a server's fault or too low a limit on output took from their slots."""
         replies = self.journal.entries("reply")
+        from arcgen.endpoint.ledger import forgiven
+
         keys = forgiven(replies, self.settings.endpoint)
         attempts = {key for reply in replies if reply["key"] in keys for key in _attempt_keys(reply)}
         for index, failures in self.ledger.failures.items():
@@ -163,6 +165,10 @@ class Run:
     def _record_verdict(self, entry: Entry) -> None:
         # A built-in task costs nothing to make again, and is in no other file before the journal is synced.
         self.record(entry, durable=self.settings.author != "builtin")
+
+
+def read_saved(path: Path) -> tuple[RunFolder, Plan]:
+    return RunFolder(path), _read_saved(RunFolder(path)).plan
 
 
 def _attempt_keys(reply: Entry) -> list[str]:
