@@ -163,7 +163,9 @@ class Ledger:
         self.replaced.update(entry["replaced"])
         self.replaced_for_difficulty.update(entry["replaced_for_difficulty"])
         self.known_ids.update(self.replaced, self.replaced_for_difficulty)
-        self.last_replaced.update(entry["last_replaced"])
+        self.replaced -= self.replaced_for_difficulty
+        last = self.last_replaced | dict(entry["last_replaced"])
+        self.last_replaced = {index: task_id for index, task_id in last.items() if task_id in self.replaced}
         self.recalled_models += entry["models"]
 
     def _take_out(self, index: int, *, by_user: bool) -> None:

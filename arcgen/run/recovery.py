@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from arcgen.core.errors import InputError
+from arcgen.core.journal import Entry
 from arcgen.core.slots import Slot
 from arcgen.core.storage import MIB, read_json
 from arcgen.core.tasks import MalformedError, Task
@@ -107,7 +108,7 @@ def _recall_replacements(run: Run, report: dict[str, Any], *, always: bool) -> N
     """Losing a journal must not wipe a set's replacements, or its authors, off its card."""
     with suppress(LookupError, TypeError, AttributeError):
         summary, slots = report["dedup_summary"], report["slot_provenance"]
-        entry = {
+        entry: Entry = {
             "kind": RECALLED,
             "replaced": list(map(str, summary["replaced"])),
             "replaced_for_difficulty": list(map(str, summary.get("replaced_for_difficulty", ()))),
@@ -116,7 +117,12 @@ def _recall_replacements(run: Run, report: dict[str, Any], *, always: bool) -> N
             ],
             "models": list(report["models"]["authors"]),
         }
-        if always or not run.ledger.replaced.issuperset(summary["replaced"]):
+        lost_by_user = set(entry["replaced"]) - run.ledger.replaced
+        if (
+            always
+            or lost_by_user
+            or set(entry["replaced_for_difficulty"]) - run.ledger.replaced_for_difficulty
+        ):
             run.record(entry)
 
 
