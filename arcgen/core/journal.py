@@ -51,7 +51,7 @@ class Journal:
         self.write({"kind": kind, **fields}, durable=True)
 
     def write(self, entry: Entry, *, durable: bool) -> None:
-        """An entry that is not `durable` survives the end of the process, but not a power cut before `sync`."""
+        """An entry that is not `durable` survives a kill, but not a power cut before `sync`."""
         line = (json.dumps(entry, separators=(",", ":")) + "\n").encode()
         with self._open_for_writing():
             # Cut off what a crash or a failed write left of an earlier line.

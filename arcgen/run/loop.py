@@ -70,16 +70,17 @@ class Pipeline:
         if stop := self._stopped or self._failed_request:
             raise stop
 
-    def _queue(self, index: int) -> None:
-        failures = len(self._ledger.failures[index])
-        if index not in self._ledger.reopened:
-            if failures < self._run.max_rounds:
-                self._waiting.append(index)
-        elif failures < min(self._run.max_rounds, _ROUNDS_WHEN_REOPENED) and not self._is_fixed(index):
-            self._waiting.append(index)
-        else:
+    def _queue(self, index: int, *, first: bool = False) -> None:
+        if len(self._ledger.failures[index]) < self._rounds_for(index):
+            self._waiting.insert(0 if first else len(self._waiting), index)
+        elif index in self._ledger.reopened:
             self._run.restore(index)
             self._history.hand_to_author(self._ledger.kept[index])
+
+    def _rounds_for(self, index: int) -> int:
+        if index not in self._ledger.reopened:
+            return self._run.max_rounds
+        return 0 if self._is_fixed(index) else min(self._run.max_rounds, _ROUNDS_WHEN_REOPENED)
 
     def _reopen_for_difficulty(self) -> list[int]:
         if all(map(self._is_fixed, self._ledger.kept)):
@@ -146,7 +147,8 @@ class Pipeline:
         sentence = self._author.drop(attempt)
         # A failure's sentence goes into later requests, and this one states an excluded set's rule.
         self._run.reject(attempt, rejection, None if rejection.reason == EXCLUDED else sentence)
-        self._queue(attempt.slot_index)
+        # A late retry would be the tail of a paid run, with every other worker idle.
+        self._queue(attempt.slot_index, first=not self._author.in_order)
         self._failures_in_a_row.append(Failure(rejection.reason))
         if self._author.stalled(self._failures_in_a_row):
             count = len(self._failures_in_a_row)
