@@ -1,6 +1,6 @@
-"""Check an ARC task set for faults of structure, copied grids and its match to the public evaluation set.
+"""Check an ARC task set for faults of structure, copied grids and its match to the reference.
 
-For a run of this tool, also replay its rules and look for ambiguous, repeated and public ones.
+For runs of this tool, also replay their rules and look for ambiguous, repeated and public ones.
 Exits with 1 if it finds a fault.
 """
 
@@ -9,7 +9,7 @@ import json
 import sys
 from collections.abc import Sequence
 
-from arcgen.cli.arguments import new_parser
+from arcgen.cli.arguments import add_reference_argument, new_parser
 from arcgen.core.terminal import command, result
 from arcgen.sets.public import PUBLIC_SETS
 
@@ -23,6 +23,8 @@ def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
         "--json", action="store_true", help="print every finding and the distribution as JSON"
     )
     parser.add_argument("--no-replay", action="store_true", help="do not run the rules; check the grids only")
+    parser.add_argument("--expect", metavar="FINGERPRINT", help="a set with another fingerprint has a fault")
+    add_reference_argument(parser)
     return parser.parse_args(argv)
 
 
@@ -30,11 +32,8 @@ def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     args = parse_args(argv)
     from arcgen.audit import audit
-    from arcgen.sets.reference import load_reference
-    from arcgen.sets.taskfiles import read_tasks
 
-    task_set = read_tasks(args.path, allow_bad_tasks=True)
-    report = audit(task_set, load_reference(), replay=not args.no_replay)
+    report = audit(args.path, args.reference, replay=not args.no_replay, expect=args.expect)
     if args.json:
         result(json.dumps(report.to_json(), indent=1))
     else:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from arcgen.core.tasks import Grid, shape
-from arcgen.core.terminal import result, show_table
+from arcgen.core.terminal import counted, result, show_table
 from arcgen.stats.sanity import Comparison
 
 FAULT = "fault"
@@ -20,6 +20,9 @@ NOTE_KINDS = frozenset(
         "repeated_answer",
         "repeated_pair",
         "test_mirrors_train",
+        "one_pair_changes_size",
+        "one_flat_output",
+        "rule_retired",
         "too_plain",
         "shortcut_fits",
         "no_test_answer",
@@ -52,10 +55,13 @@ class Finding:
 class Audit:
     name: str
     task_count: int
-    # How many of the tasks had a rule to run.
+    # How many of the tasks had a rule that could be run.
     replayed: int
     findings: list[Finding]
     distribution: Comparison
+    fingerprint: str
+    # Whether that is the fingerprint that was expected; None if none was.
+    as_expected: bool | None = None
 
     @property
     def faults(self) -> list[Finding]:
@@ -67,6 +73,7 @@ class Audit:
             "distribution": self.distribution.to_json(),
             "num_tasks": self.task_count,
             "num_replayed": self.replayed,
+            "fingerprint": self.fingerprint,
         }
 
     def show(self) -> None:
@@ -81,10 +88,8 @@ class Audit:
             result(f"Replayed the rules of {self.replayed:,} of them.")
         else:
             result("No rule was replayed, so a wrong answer or a repeated rule would not have been found.")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+        verdict = {None: "", True: " (as expected)", False: " (NOT the expected one)"}[self.as_expected]
+        result(f"Fingerprint: {self.fingerprint}{verdict}")
 
 
 def grid_difference(grid: Grid, other: Grid) -> str:

@@ -21,8 +21,11 @@ _DAMAGED = "run_file_damaged"
 
 
 class RunFiles:
-    def __init__(self, run: RunFolder) -> None:
-        self._run = run
+    def __init__(self, audited: TaskSet) -> None:
+        """`audited` holds tasks of one run."""
+        assert audited.run
+        self.audited = audited
+        self.run = run = audited.run
         self._journal: dict[str, Task] | None = None
         self._damage: list[Finding] = []
         try:
@@ -34,31 +37,31 @@ class RunFiles:
 
     def plan(self) -> Plan | None:
         with suppress(InputError):
-            return read_saved(self._run.path)[1]
+            return read_saved(self.run.path)[1]
         return None
 
-    def in_order_of_acceptance(self, tasks: Mapping[str, Task]) -> dict[str, Task]:
-        return {task_id: tasks[task_id] for task_id in self._journal or () if task_id in tasks} | dict(tasks)
+    def in_order_of_acceptance(self) -> dict[str, Task]:
+        tasks = self.audited.tasks
+        return {task_id: tasks[task_id] for task_id in self._journal or () if task_id in tasks} | tasks
 
-    def findings(self, audited: TaskSet) -> Iterator[Finding]:
+    def findings(self) -> Iterator[Finding]:
+        audited = self.audited
         yield from self._damage
-        if self._run.unfinished:
-            yield Finding(
-                None, "unfinished_run", f"tasks are missing; finish it with {self._run.resume_flag}"
-            )
+        if self.run.unfinished:
+            yield Finding(None, "unfinished_run", f"tasks are missing; finish it with {self.run.resume_flag}")
         for name in (runfolder.TASKS, runfolder.SEPARATED, runfolder.RECORDS):
-            if not _is_source(audited, self._run, name):
+            if not _is_source(audited, self.run, name):
                 yield from self._compare_file(audited, name)
         if self._journal is not None:
             # A run that was killed has accepted tasks that are in no file yet.
-            lacking = not self._run.unfinished and _is_whole(audited)
+            lacking = not self.run.unfinished and _is_whole(audited)
             yield from _disagreements(audited, self._journal, runfolder.JOURNAL, report_lacking=lacking)
 
     def _compare_file(self, audited: TaskSet, name: str) -> Iterator[Finding]:
         try:
             # The reader's notices were given when the audited file was read.
             with redirect_stderr(io.StringIO()):
-                other = read_tasks(self._run.path / name, allow_bad_tasks=True)
+                other = read_tasks(self.run.path / name, allow_bad_tasks=True)
         except InputError as error:
             yield Finding(None, _DAMAGED, str(error), name)
             return

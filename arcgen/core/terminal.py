@@ -27,6 +27,10 @@ def printable(text: object, stream: TextIO | None = None) -> str:
     return escaped.encode(encoding, "backslashreplace").decode(encoding)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def notice(text: object) -> None:
     """Tell the user about progress or trouble, on stderr."""
     print(printable(text, sys.stderr), file=sys.stderr, flush=True)

@@ -33,6 +33,8 @@ def is_export(folder: Path) -> bool:
 
 def earlier_export(folder: Path) -> Hashes:
     """The files in the folder, all of which an export wrote. Any other or changed file is an error."""
+    if outer := next(filter(is_export, folder.resolve().parents), None):
+        raise InputError(f"{folder} is inside the export {outer}, which may be handed on; give another --out")
     if not folder.exists():
         return {}
     if not folder.is_dir():

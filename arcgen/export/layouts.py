@@ -13,6 +13,10 @@ from arcgen.sets.taskfiles.kaggle import CHALLENGES, SOLUTIONS
 from arcgen.sets.taskfiles.names import task_file_stems
 
 ABOUT = "CANARY.txt"
+PAIRS_WARNING = (
+    "These pairs teach the set's rules. A model that is trained on them has seen those rules, "
+    "so its score on the set no longer shows how it does on new ones."
+)
 _KAGGLE_PREFIX = "arc-agi_evaluation_"
 
 

@@ -6,11 +6,17 @@ from dataclasses import replace
 import pytest
 
 import audit_tasks
+from arcgen.audit import audit as audit_set
 from arcgen.audit.findings import NOTE_KINDS
+from arcgen.core.errors import InputError
+from arcgen.core.fingerprint import fingerprint
+from arcgen.export import export
 from arcgen.gates.build import Builder
 from arcgen.sets import runfolder
 from arcgen.sets.public import EVALUATION_SET, load_public
+from arcgen.sets.reference import load_reference, save_reference
 from arcgen.sets.runfolder import RunFolder
+from arcgen.sets.taskfiles import read_tasks
 from tests.gates.rules import Toy, program_slot, slot
 from tests.helpers import DATA, ROOT, run_script
 from tests.rules.program.programs import model_written, program
@@ -21,7 +27,7 @@ def audit(capsys):
     """Audit as the command does, and return the findings after checking the exit status against them."""
 
     def run(path, *flags):
-        status = audit_tasks.main([str(path), "--json", *flags])
+        status = audit_tasks.main([str(path), "--json", *map(str, flags)])
         findings = json.loads(capsys.readouterr().out)["findings"]
         assert status == any(finding["severity"] == "fault" for finding in findings)
         return findings
@@ -96,7 +102,9 @@ def test_every_planted_fault_is_found_and_the_clean_tasks_have_none(capsys):
 
 
 def test_the_evaluation_set_has_three_overlaps_and_no_other_fault(audit):
-    assert faults(audit(EVALUATION_SET)) == {
+    findings = audit(EVALUATION_SET)
+    assert "one_pair_changes_size" not in {finding["kind"] for finding in findings}
+    assert faults(findings) == {
         ("070dd51e", "public_copy", "arc-agi-1/train/40853293"),
         ("50a16a69", "public_copy", "arc-agi-1/train/caa06a1f"),
         ("55783887", "public_copy", "arc-agi-2/eval/db695cfb"),
@@ -213,6 +221,71 @@ def test_a_repeated_answer_is_a_fault_only_if_the_rule_has_many(audit, tmp_path)
     ]
 
 
+def test_a_fingerprint_holds_in_every_layout_and_breaks_with_one_pixel(audit, run, tmp_path, capsys):
+    seal = fingerprint(read_tasks(run).tasks.values())
+    assert audit_tasks.main([str(run), "--no-replay", "--expect", f" {seal.upper()}\n"]) == 0
+    assert f"Fingerprint: {seal} (as expected)" in capsys.readouterr().out
+    assert faults(audit(export(run, tmp_path / "out", "kaggle").folder, "--expect", seal)) == set()
+    differs = {(None, "fingerprint_differs", None)}
+    for wrong in "", seal[:12]:
+        assert faults(audit(tmp_path / "out", "--expect", wrong)) == differs
+    shutil.copy(run / "tasks.json", tmp_path)
+    edit_a_pixel(tmp_path / "tasks.json", first_id(run))
+    assert differs <= faults(audit(tmp_path / "tasks.json", "--expect", seal))
+
+
+def test_the_rules_of_several_runs_are_replayed_and_compared(tmp_path):
+    for seed, (name, key) in enumerate({"first": "s08", "second": "s24"}.items()):
+        rule = model_written(key)
+        run_of(tmp_path / "runs" / name, **{name: (rule, Builder(rule, program_slot(key), seed).build())})
+    report = audit_set(tmp_path / "runs")
+    assert report.replayed == 2
+    assert [(f.task, f.kind, f.other) for f in report.faults if f.task] == [("second", "same_rule", "first")]
+
+
+def test_a_retired_recipe_is_a_note_that_names_its_version(run):
+    file = run / "rules" / f"{first_id(run)}.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"family": "Gone", "version": "0.1.0"}))
+    report = audit_set(run)
+    [note] = [finding for finding in report.findings if finding.kind == "rule_retired"]
+    assert (report.faults, report.replayed, note.task) == ([], 3, first_id(run))
+    assert "0.1.0 replays it" in note.detail
+
+
+def test_a_run_is_audited_against_its_own_reference(audit, run, tmp_path):
+    task_id = first_id(run)
+    own = save(tmp_path / "own.json", {"mine": read_tasks(run).tasks[task_id]})
+    assert faults(audit(own, "--reference", own)) == set()
+    save_reference(load_reference(own), run)
+    own.unlink()
+    copies = {(task_id, kind, "reference/mine") for kind in ("public_copy", "public_rule")}
+    assert faults(audit(run)) == copies
+    assert audit_tasks.main([str(run), "--reference", EVALUATION_SET]) == 2
+    run_of(tmp_path / "second", other=(model_written("s08"), Builder(Toy(), slot(), 0).build()))
+    with pytest.raises(InputError, match="cannot be mixed"):
+        audit_set(tmp_path)
+
+
+def test_a_pair_that_stands_out_is_a_note(audit, tmp_path):
+    def notes(path):
+        return [(f["kind"], f["detail"].split()[0]) for f in audit(path) if f["kind"].startswith("one_")]
+
+    assert notes(DATA / "layouts/one_pair_changes_size.json") == [("one_pair_changes_size", "train[2]")]
+    assert notes(DATA / "layouts/bare_pairs.json") == []
+    pairs = json.loads((DATA / "layouts/bare_pairs.json").read_text())
+    pairs[1]["output"] = [[3] * 4] * 4
+    (tmp_path / "flat.json").write_text(json.dumps(pairs))
+    assert notes(tmp_path / "flat.json") == [("one_flat_output", "train[1].output")]
+
+
+def test_the_last_of_bare_pairs_is_not_judged_as_a_test(audit, tmp_path):
+    pairs = json.loads((DATA / "layouts/bare_pairs.json").read_text())
+    (tmp_path / "pairs.json").write_text(json.dumps([*pairs, pairs[0]]))
+    findings = audit(tmp_path / "pairs.json")
+    assert not faults(findings)
+    assert "repeated_pair" in {finding["kind"] for finding in findings}
+
+
 def test_ids_stay_text_in_the_terminal(tmp_path, capsys):
     hostile = "\x1b[2J[bold]x\nfault forged"
     (tmp_path / "set.json").write_text(json.dumps({hostile: {"train": [], "test": []}}))
@@ -229,10 +302,7 @@ def test_a_missing_path_is_bad_input(tmp_path):
 
 
 def test_the_manual_lists_the_notes_as_the_code_has_them():
-    rows = re.findall(
-        r"^\| (`.*?) \| (fault|note) \|", (ROOT / "docs/audit.md").read_text("utf-8"), re.MULTILINE
-    )
-    listed = {
-        kind for kinds, severity in rows if severity == "note" for kind in re.findall(r"`(\w+)`", kinds)
-    }
+    manual = (ROOT / "docs/task-files.md").read_text("utf-8")
+    notes = manual.partition("### Notes")[2].partition("\n## ")[0]
+    listed = set(re.findall(r"`(\w+)`", notes))
     assert listed == NOTE_KINDS

@@ -45,6 +45,18 @@ class TaskSet:
     # The tasks that were bare lists of pairs, whose last pair stands in for a test.
     pair_lists: frozenset[str] = frozenset()
 
+    def by_run(self) -> list["TaskSet"]:
+        """One set for each run that these tasks come from."""
+        if self.run:
+            return [self]
+        parts: dict[RunFolder, dict[str, Task]] = {}
+        for task_id, run in self.runs.items():
+            parts.setdefault(run, {})[task_id] = self.tasks[task_id]
+        return [
+            TaskSet(str(run.path), run.path, tasks, self.problems, run, dict.fromkeys(tasks, run))
+            for run, tasks in parts.items()
+        ]
+
     def named(self, words: Iterable[str]) -> list[str]:
         """The good tasks among these ids, which may be joined by commas. An unknown id is an error."""
         known = self.tasks.keys() | {problem.task for problem in self.problems}
