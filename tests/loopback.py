@@ -21,20 +21,22 @@ from time import monotonic
 
 from arcgen.core.seeds import derive_rng
 from tests.loopback_faults import (
+    CHAT_FAULTS,
     CONNECTION_FAULTS,
     FATAL,
     FAULTS,
     HTTP_FAULTS,
     ODD,
     SPOILED,
-    TRANSIENT,
     Response,
     choice,
     error,
+    events,
 )
 from tests.loopback_model import Model, embedding, rough_tokens
 
 KEY = "sk-loopback-3f9c1d7e5a2b8046"
+_BROKEN_OFF = ("cut_body", "stalled")
 LATENCY_SIGMA = 0.5
 _LAST_BLOCK = re.compile(r"```json\n(.*)\n```\s*\Z")
 
@@ -79,10 +81,10 @@ class Loopback:
     # Sees each request that is not faulted. It returns the model's text, a Response, or None for the usual.
     reply: Callable[[Request], str | Response | None] = lambda _: None
     seed: int = 0
-    # This share of requests gets one of `faults`; embeddings get only the transient ones.
+    # This share of requests gets one of `faults`; embeddings get only those that fit them.
     fault_share: float = 0
     faults: Sequence[str] = FAULTS
-    # How long a "timeout" keeps silent before it hangs up.
+    # How long a "timeout" or a "stalled" reply keeps silent before it hangs up.
     stall_seconds: float = 1.5
     # A name in FATAL, which every request then gets.
     fatal: str | None = None
@@ -91,6 +93,16 @@ class Loopback:
     # A longer prompt is refused, or cut without a word if the server `truncates`, as Ollama does.
     context_tokens: int | None = None
     truncates: bool = False
+    # Signs its replies as Ollama does, and cuts a prompt that is too long to half of the context.
+    is_ollama: bool = False
+    # If not, it answers a request for a stream with plain JSON.
+    streams: bool = True
+    seconds_between_events: float = 0
+    # By a field of the request: the message with which it is refused.
+    refuses: dict = field(default_factory=dict)
+    # The output limit of a request that names none. A longer reply is cut.
+    default_limit: int | None = None
+    has_flex: bool = True
     # The median time of a reply is seconds_per_call + seconds_per_token * output tokens.
     seconds_per_call: float = 0
     seconds_per_token: float = 0
@@ -162,11 +174,15 @@ class Loopback:
         request.fault = self._fatal_fault(request) or self._random_fault(request, rng)
         if request.fault in FATAL:
             return FATAL[request.fault](request)
-        if request.fault in HTTP_FAULTS:
-            return HTTP_FAULTS[request.fault]
+        if refused := [message for name, message in self.refuses.items() if name in request.body]:
+            return error(400, refused[0])
+        if request.fault in HTTP_FAULTS | CHAT_FAULTS:
+            return (HTTP_FAULTS | CHAT_FAULTS)[request.fault]
+        if request.fault in _BROKEN_OFF:
+            return Response(200, choice("The first half, and the second."))
         if request.fault in CONNECTION_FAULTS:
             self.closing.wait(self.stall_seconds if request.fault == "timeout" else 0)
-            return Response(200, '{"choices": [{"mess') if request.fault == "cut_body" else None
+            return None
         text = None if request.fault in SPOILED else self.reply(request)
         if isinstance(text, Response):
             return text
@@ -177,14 +193,15 @@ class Loopback:
             return "no_v1"
         if (
             self.context_tokens
-            and not self.truncates
+            and not (self.truncates or self.is_ollama)
             and self.count_tokens(request.prompt) > self.context_tokens
         ):
             return "small_context"
         return self.fatal
 
     def _random_fault(self, request, rng):
-        faults = [name for name in self.faults if name in TRANSIENT or request.job != "embeddings"]
+        for_any_job = (*HTTP_FAULTS, *CONNECTION_FAULTS)
+        faults = [name for name in self.faults if name in for_any_job or request.job != "embeddings"]
         return rng.choice(faults) if faults and rng.random() < self.fault_share else None
 
     def _embed(self, request):
@@ -207,13 +224,26 @@ class Loopback:
             request.reply = ODD.get(request.fault, str)(text)
             body = choice(request.reply)
         request.usage = self._usage(request)
+        limit = request.body.get("max_tokens", request.body.get("max_completion_tokens", self.default_limit))
+        if limit and request.usage["completion_tokens"] > limit:
+            request.reply = request.reply[:limit]
+            body = choice(request.reply, "length")
+            request.usage |= {
+                "completion_tokens": limit,
+                "total_tokens": request.usage["prompt_tokens"] + limit,
+            }
+        if self.is_ollama:
+            body = body | {"system_fingerprint": "fp_ollama"}
+        if self.has_flex and "service_tier" in request.body:
+            body = body | {"service_tier": request.body["service_tier"]}
         seconds = self.seconds_per_call + self.seconds_per_token * request.usage["completion_tokens"]
         self.closing.wait(request.started + seconds * rng.lognormvariate(0, LATENCY_SIGMA) - monotonic())
         return Response(200, body | {"usage": request.usage})
 
     def _usage(self, request):
         prompt, output = self.count_tokens(request.prompt), self.count_tokens(request.reply or "")
-        prompt = min(prompt, self.context_tokens or prompt)
+        if prompt > (self.context_tokens or prompt):
+            prompt = self.context_tokens // 2 + 2 if self.is_ollama else self.context_tokens
         prefix = "".join(message["content"] for message in request.body["messages"][:-1])
         cached = min(prompt, self.count_tokens(prefix)) if prefix in self._prefixes else 0
         self._prefixes.add(prefix)
@@ -223,6 +253,12 @@ class Loopback:
             "total_tokens": prompt + output,
             "prompt_tokens_details": {"cached_tokens": cached},
         }
+
+
+def _stream(request, response):
+    parts = events(response.body, request.body.get("stream_options", {}).get("include_usage"))
+    lines = [": a comment that keeps the line open", *(f"data: {json.dumps(part)}" for part in parts)]
+    return [f"{line}\n\n".encode() for line in [*lines, "data: [DONE]"]]
 
 
 class _Server(ThreadingHTTPServer):
@@ -249,23 +285,40 @@ class _Handler(BaseHTTPRequestHandler):
         response = loopback.respond(request)
         # Noted first, since the client may look at the record the moment that it has the reply.
         request.ended, request.finished = monotonic(), request.usage is not None
-        self.close_connection = response is None or request.fault == "cut_body"
+        self.close_connection = response is None or request.fault in _BROKEN_OFF
         try:
             if response is not None:
-                self._send(response, missing_bytes=100 if request.fault == "cut_body" else 0)
+                self._send(request, response)
         except ConnectionError:
             request.finished = False
             raise
 
-    def _send(self, response, missing_bytes):
-        content = response.content()
+    def _send(self, request, response):
+        loopback = self.server.loopback
+        is_completion = (
+            response.status == 200 and isinstance(response.body, dict) and "choices" in response.body
+        )
+        if is_completion and loopback.streams and request.body.get("stream"):
+            content_type, pieces = "text/event-stream", _stream(request, response)
+        else:
+            content = response.content()
+            content_type = "text/html" if content.startswith(b"<") else "application/json"
+            pieces = [content[:1], content[1:]]
         self.send_response(response.status)
-        self.send_header("Content-Type", "text/html" if content.startswith(b"<") else "application/json")
-        self.send_header("Content-Length", len(content) + missing_bytes)
-        for name, value in response.headers.items():
+        for name, value in {
+            "Content-Type": content_type,
+            "Transfer-Encoding": "chunked",
+            **response.headers,
+        }.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(content)
+        for piece in filter(None, pieces[: len(pieces) // 2] if request.fault in _BROKEN_OFF else pieces):
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece))
+            loopback.closing.wait(loopback.seconds_between_events)
+        if request.fault in _BROKEN_OFF:
+            loopback.closing.wait(loopback.stall_seconds if request.fault == "stalled" else 0)
+        else:
+            self.wfile.write(b"0\r\n\r\n")
 
     def log_message(self, *message):
         pass

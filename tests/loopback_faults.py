@@ -25,16 +25,46 @@ def choice(content, finish_reason="stop", **message):
     return {"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]}
 
 
-# No reply is finished, so the same request must come again and no attempt may be lost.
+def events(body, with_usage):
+    """A chat completion as the events of a stream. One of an odd shape goes as a single event."""
+    match body:
+        case {"choices": [{"message": {"content": str() | None as text} as message} as first], **rest}:
+            text, half = text or "", len(text or "") // 2
+            deltas = [message | {"content": ""}, {"content": text[:half]}, {"content": text[half:]}]
+            about = {name: value for name, value in rest.items() if name not in ("usage", "error")}
+            parts = [about | {"choices": [{"delta": delta, "finish_reason": None}]} for delta in deltas]
+            last = {"choices": [{"delta": {}, "finish_reason": first["finish_reason"]}]}
+            parts.append(about | last | ({"error": rest["error"]} if "error" in rest else {}))
+            counts = [{"choices": [], "usage": rest["usage"]}] if with_usage and "usage" in rest else []
+            return parts + counts
+    return [body]
+
+
+# The server's doing and not the model's, so the same request must come again and no attempt may be lost.
 HTTP_FAULTS = {
     "rate_limit": error(429, "Rate limit reached.", "rate_limit_exceeded", {"Retry-After": "0.1"}),
+    "credit_in_flight": error(402, "Insufficient credits for now.", 402, {"Retry-After": "0.01"}),
     "server_error": error(500, "The server had an error while processing your request."),
+    "moderation_down": error(503, "The moderation service is down; no content_filter ran."),
     "bad_gateway": Response(502, "<html><h1>502 Bad Gateway</h1></html>"),
     "html_body": Response(200, "<html>Just a moment...</html>"),
     "empty_body": Response(200, ""),
+    "error_in_200": error(200, "Provider returned error", 502),
 }
-CONNECTION_FAULTS = ("timeout", "dropped", "cut_body")
-TRANSIENT = (*HTTP_FAULTS, *CONNECTION_FAULTS)
+# The same, for chat calls only. Some have a part of a reply, which must not be used.
+_PART = "```\n00\n00\n```"
+CHAT_FAULTS = {
+    "no_choices": Response(200, {"choices": []}),
+    "aborted": Response(200, choice(_PART, "abort")),
+    "finished_by_error": Response(200, choice(_PART, "error")),
+    "out_of_resources": Response(200, choice(_PART, "insufficient_system_resource")),
+    "never_finished": Response(200, choice(_PART, None)),
+    "error_in_mid_stream": Response(200, choice(_PART, None) | {"error": {"message": "Lost", "code": 502}}),
+    "no_flex_capacity": error(429, "Resource unavailable.", "resource_unavailable"),
+}
+# A "timeout" is silent from the start. The last two break off in the middle of the reply.
+CONNECTION_FAULTS = ("timeout", "dropped", "cut_body", "stalled")
+TRANSIENT = (*HTTP_FAULTS, *CHAT_FAULTS, *CONNECTION_FAULTS)
 
 _DRAFT = '```python\nRULE = "draft"\ndef transform(grid): pass\n```\n{"category": "x", "rules": []}'
 # The answer is there, and must be found.
@@ -51,7 +81,7 @@ SPOILED = {
     "truncated": choice('{"rules": ["Move every', "length"),
     "null_content": choice(None),
     "refusal": choice(None, refusal="I cannot help with that."),
-    "error_in_200": {"error": {"message": "Provider returned error", "code": 502}},
+    "only_reasoning": choice("", reasoning_content="Let me see."),
     "wrong_shape": choice('[{"rules": 7, "category": ["x"], "mechanic": 1, "description": null}]'),
 }
 
@@ -65,6 +95,11 @@ FATAL = {
     ),
     "no_quota": lambda _: error(429, "You exceeded your current quota.", "insufficient_quota"),
     "no_credit": lambda _: error(402, "This request requires more credits."),
+    "litellm_budget": lambda _: Response(
+        400, {"error": {"message": "Current cost: 10.2, Max budget: 10", "type": "budget_exceeded"}}
+    ),
+    "azure_deployment": lambda _: error(404, "The API deployment does not exist.", "DeploymentNotFound"),
+    "responses_only": lambda _: error(404, "This model is only supported in v1/responses."),
     "small_context": lambda _: error(400, "the request exceeds the available context size"),
     "no_v1": lambda _: Response(404, "404 page not found"),
     "no_v1_lm_studio": lambda _: Response(

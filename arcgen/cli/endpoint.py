@@ -28,10 +28,22 @@ def add_endpoint_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", help=f"default: ARCGEN_MODEL, or {DEFAULT_MODEL}")
     add("--max-workers", type=positive_int, metavar="N", help=f"calls at once (default {DEFAULT_WORKERS})")
     add("--price", type=_price, metavar="IN,OUT", help="dollars per million tokens, to show the cost")
-    add("--max-calls", type=positive_int, metavar="N", help="stop, resumably, after this many chat calls")
+    add("--max-calls", type=positive_int, metavar="N", help="stop, resumably, after N billable chat calls")
     add("--max-cost", type=_positive, metavar="DOLLARS", help="stop, resumably, at this cost (needs --price)")
     add("--reasoning-effort", metavar="LEVEL", help="passed to the model, such as low or high")
-    add("--timeout", type=_positive, metavar="SECONDS", help=f"per call (default {DEFAULT_TIMEOUT_SECONDS})")
+    add("--max-output-tokens", type=positive_int, metavar="N", help="limit of a reply, reasoning included")
+    add("--service-tier", metavar="TIER", help="such as flex, which is slower and costs half")
+    add(
+        "--timeout",
+        type=_positive,
+        metavar="SECONDS",
+        help=f"give up a call after this much silence (default {DEFAULT_TIMEOUT_SECONDS})",
+    )
+    add(
+        "--stream",
+        action=argparse.BooleanOptionalAction,
+        help="receive replies as they are written (default)",
+    )
     add("--extra-body", type=_json_object, metavar="JSON", help="more fields for each chat request")
 
 

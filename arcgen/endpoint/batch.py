@@ -1,5 +1,6 @@
 """The resumable fan-out that labelling, describing and scoring share."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import Generic, TypeVar
 from arcgen.core.errors import Stopped
 from arcgen.core.terminal import progress
 from arcgen.endpoint.client import DRAIN_SECONDS, Endpoint
+from arcgen.endpoint.faults import RequestFailed
 from arcgen.endpoint.replies import BadReply, Message
 from arcgen.endpoint.workers import WorkerPool, wait_for
 
@@ -54,8 +56,7 @@ def ask_all(
     running: dict[Future[T], str] = {}
     ended: SimpleQueue[Future[T]] = SimpleQueue()
     try:
-        # The longest goes first, so a context that is too small shows at once.
-        for key in sorted(questions, key=lambda key: -sum(len(part["content"]) for part in questions[key])):
+        for key in sorted(questions, key=lambda key: _place_in_line(endpoint, job, key, questions[key])):
             future = pool.submit(_ask, endpoint, job, key, questions[key], read, retries)
             running[future] = key
             future.add_done_callback(ended.put)
@@ -66,7 +67,10 @@ def ask_all(
                     _collect(answers, running[future], future)
                     del running[future]
                 if retries and not answers.values and len(answers.unusable) >= _HOPELESS and not answers.stop:
-                    answers.stop = Stopped(f"no usable reply to {_HOPELESS} questions; try another --model")
+                    [(reason, _)] = Counter(answers.unusable.values()).most_common(1)
+                    answers.stop = Stopped(
+                        f"no usable reply to {_HOPELESS} questions ({reason}); try another --model"
+                    )
                     endpoint.stop()
                 done = len(answers.values) + len(answers.unusable)
                 show(done, f"{endpoint.usage.summary()} {endpoint.status()}".strip())
@@ -88,6 +92,11 @@ def journaled_answers(endpoint: Endpoint, job: str, read: Callable[[str], T]) ->
         with suppress(BadReply):
             values[key] = read(endpoint.ask(attempt, job, []))
     return values
+
+
+def _place_in_line(endpoint: Endpoint, job: str, key: str, messages: Sequence[Message]) -> tuple[bool, int]:
+    """The longest goes first, so a small context shows at once. One that failed before goes last."""
+    return endpoint.has_failed(f"{job}/{key}#1"), -sum(len(message["content"]) for message in messages)
 
 
 def _ask(
@@ -116,4 +125,6 @@ def _collect(answers: Answers[T], key: str, future: Future[T]) -> None:
     except BadReply as error:
         answers.unusable[key] = str(error)
     except Stopped as stop:
-        answers.stop = answers.stop or stop
+        # What stops every call matters more than the failure of one.
+        if not answers.stop or isinstance(answers.stop, RequestFailed):
+            answers.stop = stop

@@ -6,20 +6,27 @@ from functools import partial
 from typing import Any
 
 from arcgen.core.journal import Entry, Journal
+from arcgen.core.terminal import notice
 from arcgen.endpoint.address import read_address
-from arcgen.endpoint.completions import TruncationWatch, first_choice, read_choice
-from arcgen.endpoint.faults import EMBEDDINGS_CURES, Fault, GaveUp, Kind, server_fault
+from arcgen.endpoint.calls import CHECK, Caller
+from arcgen.endpoint.completions import CUT
+from arcgen.endpoint.context import ContextCheck
+from arcgen.endpoint.faults import EMBEDDINGS_CURES, Fault, GaveUp, Kind
+from arcgen.endpoint.ledger import Reply, count_usage, read_replies
 from arcgen.endpoint.options import EndpointOptions
-from arcgen.endpoint.replies import BadReply, Message, without_thinking
+from arcgen.endpoint.replies import BadReply, Message
 from arcgen.endpoint.throttle import TRIAL_SECONDS, Throttle
-from arcgen.endpoint.usage import EMBEDDINGS, Budget, Usage, read_usage
+from arcgen.endpoint.usage import EMBEDDINGS, Budget, Usage
 from arcgen.endpoint.workers import WorkerPool, wait_for
+from taskspec import without_thinking
 
 # After Ctrl-C, replies that are this close are worth waiting for.
 DRAIN_SECONDS = 2
 
-_CHECK = "check"
 _CHECK_MESSAGES = ({"role": "user", "content": "Reply with the word OK."},)
+_PROBE = "context probe"
+_PROBE_OUTPUT_TOKENS = 16
+_MORE_ROOM = "raise --max-output-tokens"
 
 
 class Endpoint:
@@ -40,41 +47,52 @@ class Endpoint:
         self.usage = Usage(options.price)
         self._journal = journal
         self._transport = Transport(address, options.timeout)
-        self._truncation = TruncationWatch()
-        self._replies = {entry["key"]: entry for entry in self.recorded("reply")}
-        self._checked = False
-        for entry in self.recorded("reply", "wasted", "vectors"):
-            self.usage.add(entry["job"], entry["usage"])
+        self._caller = Caller(self._transport, options, self.usage, self.record)
+        self._context = ContextCheck(self._probe)
+        self._attempts = read_replies(self.recorded)
+        self._replies = {reply.key: reply for reply in self._attempts if reply.stands(options.output_limit)}
+        self._earlier = list(self._replies.values())
+        self._failed = {entry["key"] for entry in self.recorded("failed")}
+        self._checked = self._told_of_cut = False
+        count_usage(self.recorded, self.usage)
         self._budget = Budget(options, self.usage, from_now=budget_from_now)
-        give_up = partial(GaveUp, place=f"{options.model} at {self.url}")
-        self._throttle = Throttle(options.max_workers, give_up, self._budget.allows)
+        self._give_up = partial(GaveUp, place=f"{options.model} at {self.url}")
+        self._throttle = Throttle(options.max_workers, self._give_up, self._budget.allows)
         # Embeddings have a rate limit of their own, and must not queue behind slow chat calls.
         give_up = partial(GaveUp, place=f"embeddings at {self.url}", cures=EMBEDDINGS_CURES)
         self._embeddings_throttle = Throttle(1, give_up)
 
     def ask(self, key: str, job: str, messages: Sequence[Message], *, context: Any = None) -> str:
-        """The model's answer, without its inline reasoning. Raises BadReply or Stopped.
+        """The model's answer, without its inline reasoning.
 
         The reply is in the journal before this returns, and a key that is there costs no request.
+        Raises BadReply if the model gave nothing usable, and Stopped if the server gave no reply.
         """
         if key not in self._replies:
-            self._throttle.run(job, partial(self._chat, key, job, messages, context))
+            self._fetch(key, job, messages, context)
         reply = self._replies[key]
-        if reply["problem"]:
-            raise BadReply(reply["problem"])
-        return without_thinking(reply["text"])
+        if reply.problem:
+            raise BadReply(f"{reply.problem}; {_MORE_ROOM}" if reply.problem in CUT else reply.problem)
+        return without_thinking(reply.text)
 
     def has_reply(self, key: str) -> bool:
         return key in self._replies
 
+    def has_failed(self, key: str) -> bool:
+        """Whether a request for this key failed in an earlier process."""
+        return key in self._failed
+
     def answered(self, job: str) -> dict[str, Any]:
         """The context of each reply to this job that an earlier process journaled, by key."""
-        return {entry["key"]: entry["context"] for entry in self.recorded("reply") if entry["job"] == job}
+        return {reply.key: reply.context for reply in self._earlier if reply.job == job}
+
+    def attempts(self) -> list[Reply]:
+        """All replies so far, oldest first, with those that were cut at another output limit."""
+        return list(self._attempts)
 
     def models_used(self) -> list[str]:
         """Every model that has done some of the work, in order. A resumed job may have had several."""
-        replies = list(self._replies.values())
-        return list(dict.fromkeys(reply["model"] for reply in replies if reply["job"] != _CHECK))
+        return list(dict.fromkeys(reply.model for reply in self.attempts() if reply.job != CHECK))
 
     def check(self) -> None:
         """Raise Stopped if chat does not work, at the price of one tiny call a run.
@@ -84,9 +102,9 @@ class Endpoint:
         if self._checked:
             return
         self._checked = True
-        call = WorkerPool(1).submit(self.ask, f"{_CHECK}/{self.options.model}", _CHECK, _CHECK_MESSAGES)
+        call = WorkerPool(1).submit(self.ask, f"{CHECK}/{self.options.model}", CHECK, _CHECK_MESSAGES)
         # A model that is slow to answer has at least not refused.
-        while not wait_for([call], TRIAL_SECONDS) and self._throttle.retrying(_CHECK):
+        while not wait_for([call], TRIAL_SECONDS) and self._throttle.retrying(CHECK):
             pass
         if call.done():
             with suppress(BadReply):
@@ -100,7 +118,7 @@ class Endpoint:
             self._embeddings_throttle.stop("stopped")
 
     def status(self) -> str:
-        """A wait or slowdown in progress, or nothing."""
+        """A wait, a slowdown or a long call in progress, or nothing."""
         return self._throttle.status() or self._embeddings_throttle.status()
 
     def embeddings(self, model: str, texts: list[str], keep: Callable[[dict[str, Any]], None]) -> bool:
@@ -130,40 +148,41 @@ class Endpoint:
     def recorded(self, *kinds: str) -> list[Entry]:
         return self._journal.entries(*kinds) if self._journal else []
 
-    def _chat(self, key: str, job: str, messages: Sequence[Message], context: Any) -> None:
-        body = {"model": self.options.model, "messages": list(messages), **self.options.optional_parameters()}
-        try:
-            outcome = self._read(job, messages, self._transport.post("/chat/completions", body))
-        except Fault as fault:
-            if not self._concerns_one_request(job, fault):
+    def _fetch(self, key: str, job: str, messages: Sequence[Message], context: Any) -> None:
+        entry = self._throttle.run(job, partial(self._chat, key, job, messages, context))
+        if doubts := entry.get("held"):
+            if fault := self._context.settle(entry["usage"]["input_tokens"], doubts):
+                stop = self._give_up(fault)
+                self._throttle.stop(str(stop))
+                raise stop
+            self.record("released", call=entry["call"])
+        reply = self._replies[key] = Reply.from_entry(entry)
+        self._attempts.append(reply)
+        if reply.problem in CUT and job != CHECK and not self._told_of_cut:
+            self._told_of_cut = True
+            notice(f"Endpoint: {reply.problem}. If that happens often, {_MORE_ROOM}.")
+
+    def _chat(self, key: str, job: str, messages: Sequence[Message], context: Any) -> Entry:
+        with self._caller.call(key, job, messages) as call:
+            entry = call.reply() | {"context": context}
+            if tokens := call.input_tokens:
+                output_tokens = entry["usage"]["output_tokens"]
+                if doubts := self._context.doubts(call.prompt, tokens, output_tokens, call.fingerprint):
+                    entry["held"] = doubts
+        self.record("reply", **entry)
+        return entry
+
+    def _probe(self, prompt: str) -> int | None:
+        def send() -> int | None:
+            messages = [{"role": "user", "content": prompt}]
+            try:
+                with self._caller.call(_PROBE, _PROBE, messages, _PROBE_OUTPUT_TOKENS) as call:
+                    usage = call.reply()["usage"]
+            except Fault as fault:
+                if fault.kind in (Kind.CONTEXT, Kind.REJECTED):
+                    return None
                 raise
-            outcome = {"text": "", "problem": str(fault), "usage": {"calls": 1}}
-        reply = {"key": key, "job": job, "model": self.options.model, "context": context, **outcome}
-        self.record("reply", **reply)
-        self._replies[key] = reply
+            self.record("probe", call=call.id, job=_PROBE, usage=usage)
+            return call.input_tokens
 
-    def _read(self, job: str, messages: Sequence[Message], answer: dict[str, Any]) -> dict[str, Any]:
-        choice = first_choice(answer)
-        text, problem = read_choice(choice)
-        prompt_length = sum(len(message["content"]) for message in messages)
-        usage = read_usage(answer, prompt_length, len(text))
-        if error := answer.get("error") or choice.get("error"):
-            fault = server_fault(200, error)
-            if not (answer.get("usage") and self._concerns_one_request(job, fault)):
-                raise fault
-            problem = str(fault)
-        elif "choices" not in answer:
-            raise Fault(Kind.GARBLED, str(answer))
-        elif "estimated_calls" not in usage and (
-            cut := self._truncation.fault(prompt_length, usage["input_tokens"])
-        ):
-            # Paid for, but the answer to another question: it is counted, and asked again on resume.
-            self.record("wasted", job=job, usage=usage)
-            raise cut
-        return {"text": text, "problem": problem, "usage": usage}
-
-    def _concerns_one_request(self, job: str, fault: Fault) -> bool:
-        """Until a job has worked once, a refused request more likely means a wrong setting."""
-        if fault.kind is Kind.FAILED:
-            return self._throttle.works(job) or self._throttle.works(_CHECK)
-        return fault.kind is Kind.FILTERED or (fault.kind is Kind.REJECTED and self._throttle.works(job))
+        return self._throttle.run(_PROBE, send)

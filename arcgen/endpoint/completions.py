@@ -1,65 +1,87 @@
-"""Reading a chat completion: its text, why it cannot be used, and whether the prompt arrived whole."""
+"""Reading a chat completion, streamed or whole: its text, and how it ended."""
 
-import math
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from arcgen.endpoint.address import hide_secrets
-from arcgen.endpoint.faults import Fault, Kind
-from arcgen.endpoint.replies import without_thinking
+from arcgen.endpoint.faults import Fault, Kind, server_fault
+from taskspec import without_thinking
 
-# Why a reply that arrived is of no use. Journals keep these words, and scoring tells them apart.
+# Why a reply that is the model's own doing is of no use. Journals keep these words.
 CUT_OFF = "the reply was cut off at the model's token limit"
+ONLY_REASONING = "the reply holds only reasoning"
 REFUSED = "the model refused"
 EMPTY = "the reply is empty"
+# A higher output limit may cure these.
+CUT = (CUT_OFF, ONLY_REASONING)
 
-# Prose has about 4.5 characters a token; JSON, code and digits have fewer.
-_MOST_CHARACTERS_PER_TOKEN = 6
-_SMALLEST_CONTEXT = 256
-# A server that cuts a prompt keeps a few tokens more or fewer than its context, or than half of it.
-_CONTEXT_SLACK = 8
-
-
-def first_choice(answer: Mapping[str, Any]) -> dict[str, Any]:
-    choices = answer.get("choices")
-    return choices[0] if isinstance(choices, list) and choices and isinstance(choices[0], dict) else {}
+# Every `finish_reason` that is known to be the model's doing, in the spellings of several servers.
+_ENDINGS = {
+    **dict.fromkeys(("stop", "eos", "eos_token", "end_turn", "stop_sequence", "tool_calls")),
+    **dict.fromkeys(("length", "max_tokens", "model_length"), CUT_OFF),
+    **dict.fromkeys(("content_filter", "refusal"), REFUSED),
+}
 
 
-def read_choice(choice: Mapping[str, Any]) -> tuple[str, str | None]:
-    """The text, and the reason if it cannot be used."""
-    message = choice["message"] if isinstance(choice.get("message"), dict) else {}
-    content = message.get("content")
-    if isinstance(content, list):
-        parts = [part for part in content if isinstance(part, dict) and part.get("type") == "text"]
-        content = "".join(str(part.get("text", "")) for part in parts)
-    text = hide_secrets(content) if isinstance(content, str) else ""
-    if choice.get("finish_reason") == "length":
-        return text, CUT_OFF
-    if message.get("refusal") or choice.get("finish_reason") == "content_filter":
-        return text, REFUSED
-    return text, None if without_thinking(text) else EMPTY
+@dataclass
+class Completion:
+    """What has arrived of one reply."""
 
+    finish_reason: str | None = None
+    refused: bool = False
+    reasoning_length: int = 0
+    # The latest `usage`, `service_tier` and `system_fingerprint` that the server gave.
+    about: dict[str, Any] = field(default_factory=dict)
+    _pieces: list[str] = field(default_factory=list)
 
-class TruncationWatch:
-    """Ollama cuts a long prompt to its context without a word. Only the count of input tokens shows it."""
+    def add(self, part: Mapping[str, Any]) -> None:
+        """Take in one event of a stream, or a whole answer. Raises Fault if it reports an error."""
+        self.about |= {
+            name: part[name] for name in ("usage", "service_tier", "system_fingerprint") if part.get(name)
+        }
+        choices = part.get("choices")
+        choice = _fields(choices[0] if isinstance(choices, list) and choices else None)
+        message = _fields(choice.get("delta") or choice.get("message"))
+        self._pieces.append(_text(message.get("content")))
+        self.reasoning_length += len(_text(message.get("reasoning") or message.get("reasoning_content")))
+        self.refused |= bool(message.get("refusal"))
+        if error := part.get("error") or choice.get("error") or (part.get("object") == "error" and part):
+            self.finish_reason = "error"
+            raise server_fault(200, error)
+        # A proxy may close every stream with "stop", even one that it has just reported as aborted.
+        if (reason := choice.get("finish_reason")) and self.finish_reason in (None, "stop"):
+            self.finish_reason = str(reason).lower()
 
-    def __init__(self) -> None:
-        # The highest count so far, and the length of a prompt that had it.
-        self._highest = (0, 0)
+    @property
+    def text(self) -> str:
+        return hide_secrets("".join(self._pieces))
 
-    def fault(self, prompt_length: int, tokens: int) -> Fault | None:
-        highest, its_length = self._highest
-        if tokens > highest:
-            self._highest = (tokens, prompt_length)
-        if not _like_a_context_size(tokens):
+    @property
+    def length(self) -> int:
+        return sum(map(len, self._pieces)) + self.reasoning_length
+
+    @property
+    def has_ended(self) -> bool:
+        return self.finish_reason in _ENDINGS
+
+    def problem(self, reasoning_tokens: int) -> str | None:
+        """Why the text cannot be used, if so. Raises Fault unless the model is known to have ended it."""
+        if self.finish_reason not in _ENDINGS:
+            raise Fault(Kind.UNFINISHED, f"its finish_reason is {self.finish_reason or 'missing'}")
+        if problem := REFUSED if self.refused else _ENDINGS[self.finish_reason]:
+            return problem
+        text = self.text
+        if without_thinking(text):
             return None
-        too_few = tokens * _MOST_CHARACTERS_PER_TOKEN < prompt_length
-        same_ceiling = tokens == highest and abs(prompt_length - its_length) > 0.1 * prompt_length
-        if too_few or same_ceiling:
-            return Fault(Kind.CONTEXT, f"the server silently cut a prompt to {tokens} tokens")
-        return None
+        return ONLY_REASONING if text.strip() or self.reasoning_length or reasoning_tokens else EMPTY
 
 
-def _like_a_context_size(tokens: int) -> bool:
-    power_of_two: int = 2 ** round(math.log2(max(tokens, _SMALLEST_CONTEXT)))
-    return abs(tokens - power_of_two) <= _CONTEXT_SLACK
+def _fields(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        return "".join(str(part.get("text", "")) for part in content if _fields(part).get("type") == "text")
+    return content if isinstance(content, str) else ""

@@ -38,7 +38,7 @@ _UNRELATED = ("Colour the largest shape red.", "Taxes are due in April.")
 _UNRELATED_COSINE = 0.5
 _DEFAULT_DIMENSIONS = 1536
 # A router may refuse a chat-only key its embeddings, so a key that is good for chat is among these.
-_NOT_SERVED = (Kind.NO_API, Kind.MODEL, Kind.REJECTED, Kind.KEY, Kind.FAILED, Kind.GARBLED)
+_NOT_SERVED = (Kind.NO_API, Kind.MODEL, Kind.DEPLOYMENT, Kind.REJECTED, Kind.KEY, Kind.FAILED, Kind.GARBLED)
 
 
 class Embedder:

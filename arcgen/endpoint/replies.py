@@ -9,9 +9,10 @@ from importlib.resources import files
 from itertools import islice
 from typing import Any
 
+from taskspec import without_thinking
+
 Message = dict[str, str]
 
-_THINKING_END = re.compile(r"</think(?:ing)?>")
 _OBJECT_START = re.compile(r'\{\s*"')
 # Each failed try costs time in proportion to the text, and no honest reply has this many objects.
 _MAX_OBJECTS = 1000
@@ -39,12 +40,6 @@ def job_messages(instructions: str, block: Mapping[str, Any]) -> list[Message]:
         {"role": "system", "content": instructions.strip()},
         {"role": "user", "content": f"```json\n{text}\n```"},
     ]
-
-
-def without_thinking(text: str) -> str:
-    """What follows inline reasoning. Some chat templates open the block themselves, so only its end shows."""
-    answer = _THINKING_END.split(text)[-1].strip()
-    return "" if answer.startswith(("<think>", "<thinking>")) else answer
 
 
 def json_reply(text: str, *required_keys: str) -> dict[str, Any]:

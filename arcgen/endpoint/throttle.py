@@ -11,11 +11,12 @@ from typing import TypeVar
 
 from arcgen.core.errors import Stopped
 from arcgen.core.terminal import notice
-from arcgen.endpoint.faults import Fault, GaveUp, Kind
+from arcgen.endpoint.faults import Fault, GaveUp, Kind, RequestFailed
 
 T = TypeVar("T")
-# Given the jobs in flight: may one more start? Raises Stopped if none ever may.
-Allowance = Callable[[list[str]], bool]
+# Given the job of each call in flight, and whether it is overdue: may one more start?
+# Raises Stopped if none ever may.
+Allowance = Callable[[list[tuple[str, bool]]], bool]
 
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30
@@ -23,7 +24,13 @@ LONGEST_WAIT_SECONDS = 30
 PATIENCE_SECONDS = 15 * 60
 # A refusal comes at once, so a first call that has been out this long is being worked on.
 TRIAL_SECONDS = 6
+# A call that fails after this long has probably cost real money, so it gets few tries.
+LONG_CALL_SECONDS = 60
 
+_LONG_CALL_TRIES = 3
+# This many requests given up with no success between them show that the trouble is not theirs alone.
+_FAILURES_IN_A_ROW = 3
+_OF_ONE_REQUEST = (Kind.REJECTED, Kind.FAILED, Kind.UNFINISHED, Kind.DROPPED, Kind.SERVER, Kind.TIMEOUT)
 _SHORTEST_TRIAL_SECONDS = 0.5
 _NOTICE_INTERVAL_SECONDS = 30
 _POLL_SECONDS = 0.2
@@ -34,6 +41,7 @@ class _Call:
     job: str
     sent_at: float = 0
     retry_at: float = 0
+    long_failures: int = 0
     faults: Counter[Kind] = field(default_factory=Counter)
 
 
@@ -49,7 +57,9 @@ class Throttle:
         self._changed = threading.Condition()
         self._in_flight: list[_Call] = []
         self._trials: dict[str, _Call] = {}
-        self._working_jobs: set[str] = set()
+        # For each job that has been answered, its longest call.
+        self._working_jobs: dict[str, float] = {}
+        self._failures_in_a_row = 0
         self._trial_seconds: float = TRIAL_SECONDS
         self._stop_reason: str | None = None
         self._paused_until = self._slowed_at = self._quiet_until = 0.0
@@ -58,7 +68,7 @@ class Throttle:
         self._longest_wait = (0.0, "")
 
     def run(self, job: str, send: Callable[[], T]) -> T:
-        """Call `send` in its turn, and again after a fault that may pass. Any other stops all calls."""
+        """Call `send` in its turn, and again after a fault that may pass. Any other raises GaveUp."""
         call = _Call(job)
         while True:
             self._wait_for_turn(call)
@@ -68,9 +78,7 @@ class Throttle:
                 return answer
             except Fault as fault:
                 if not self._plan_retry(call, fault):
-                    stop = self._give_up(fault)
-                    self.stop(str(stop))
-                    raise stop from None
+                    raise self._abandon(call, fault) from None
             except BaseException as error:
                 self.stop(str(error))
                 raise
@@ -98,6 +106,9 @@ class Throttle:
         parts = [f"{cause}: waiting {math.ceil(left)} s"] if left > 0 and not self._stop_reason else []
         if self._limit < self._max_workers:
             parts.append(f"slowed to {self._limit} at once")
+        oldest = monotonic() - min((call.sent_at for call in list(self._in_flight)), default=math.inf)
+        if oldest > LONG_CALL_SECONDS:
+            parts.append(f"{len(self._in_flight)} out, one for {oldest // 60:.0f} min")
         return ", ".join(parts)
 
     def _wait_for_turn(self, call: _Call) -> None:
@@ -111,9 +122,9 @@ class Throttle:
     def _may_send(self, call: _Call) -> bool:
         if self._stop_reason is not None:
             raise Stopped(self._stop_reason)
-        if self._allowance and not self._allowance([other.job for other in self._in_flight]):
-            return False
         now = monotonic()
+        if self._allowance and not self._allowance([self._progress(other, now) for other in self._in_flight]):
+            return False
         if now < max(self._paused_until, call.retry_at) or len(self._in_flight) >= self._limit:
             return False
         trial = self._trials.setdefault(call.job, call)
@@ -121,10 +132,26 @@ class Throttle:
             return True
         return trial in self._in_flight and now - trial.sent_at >= self._trial_seconds
 
+    def _progress(self, call: _Call, now: float) -> tuple[str, bool]:
+        return call.job, now - call.sent_at > max(TRIAL_SECONDS, self._working_jobs.get(call.job, 0))
+
+    def _abandon(self, call: _Call, fault: Fault) -> GaveUp:
+        """Stop all calls, unless the fault looks like this request's own."""
+        stop = self._give_up(fault)
+        with self._changed:
+            self._failures_in_a_row += 1
+            # Until a job has worked once, a refused request more likely means a wrong setting.
+            is_alone = self.works(call.job) and self._failures_in_a_row < _FAILURES_IN_A_ROW
+            if is_alone and fault.kind in _OF_ONE_REQUEST and fault.retry_after is None:
+                return RequestFailed(fault, stop.place)
+            self.stop(str(stop))
+            return stop
+
     def _note_success(self, call: _Call) -> None:
         with self._changed:
-            self._working_jobs.add(call.job)
             round_trip = monotonic() - call.sent_at
+            self._working_jobs[call.job] = max(round_trip, self._working_jobs.get(call.job, 0))
+            self._failures_in_a_row = 0
             self._trial_seconds = min(self._trial_seconds, _SHORTEST_TRIAL_SECONDS + 2 * round_trip)
             self._slowdowns.clear()
             # Only a call sent since the last slowdown shows that there is room again.
@@ -136,9 +163,13 @@ class Throttle:
         with self._changed:
             kind, now = fault.kind, monotonic()
             call.faults[kind] += 1
+            seconds = now - call.sent_at
+            call.long_failures += seconds > LONG_CALL_SECONDS and fault.may_be_billed(seconds)
+            if call.long_failures >= _LONG_CALL_TRIES:
+                return False
             if call.faults[kind] >= (kind.tries_later if self._working_jobs else kind.tries_at_start):
                 return False
-            if kind is Kind.RATE_LIMIT or fault.retry_after is not None:
+            if kind in (Kind.RATE_LIMIT, Kind.NO_CAPACITY) or fault.retry_after is not None:
                 call.retry_at = self._slow_down(call, fault.retry_after, now)
                 if call.retry_at - min(self._slowdowns, default=now) > PATIENCE_SECONDS:
                     return False

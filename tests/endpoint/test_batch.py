@@ -1,6 +1,7 @@
 from arcgen.endpoint.batch import ask_all, journaled_answers
 from arcgen.endpoint.replies import json_reply
 from tests.endpoint.asking import question
+from tests.loopback_faults import error
 
 
 def read(text):
@@ -38,6 +39,14 @@ def test_a_hopeless_model_is_not_asked_every_question(server, connect):
     server.reply = lambda _: "no idea"
     assert "another --model" in str(ask_many(connect(max_workers=2), 400, retries=1).stop)
     assert len(server.requests) < 200
+
+
+def test_a_question_that_the_server_fails_on_blocks_no_other_for_good(server, connect):
+    server.reply = lambda request: error(400, "No.") if request.block["train"] == [10] else None
+    assert not ask_many(connect(max_workers=1), 11).values
+    second = ask_many(connect(max_workers=1), 11)
+    assert (len(second.values), second.unusable) == (10, {})
+    assert "HTTP 400" in str(second.stop)
 
 
 def test_the_longest_question_shows_a_small_context_before_any_other_is_paid_for(server, connect):

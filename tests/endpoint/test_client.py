@@ -9,6 +9,7 @@ import pytest
 from arcgen.core.errors import InputError, Stopped
 from arcgen.endpoint import client, throttle
 from arcgen.endpoint.client import Endpoint
+from arcgen.endpoint.faults import RequestFailed
 from arcgen.endpoint.options import EndpointOptions
 from arcgen.endpoint.replies import BadReply, json_reply
 from tests.endpoint.asking import ask, ask_at_once, question, start_asking, wait_until
@@ -20,6 +21,9 @@ CURES = {
     "unknown_model": "--model",
     "no_quota": "Add credit",
     "no_credit": "Add credit",
+    "litellm_budget": "budget of this key",
+    "azure_deployment": "name of your deployment",
+    "responses_only": "Responses API",
     "small_context": "context is too small",
     "no_v1": "/v1.",
     "no_v1_lm_studio": "/v1.",
@@ -39,9 +43,10 @@ def test_a_reply_is_on_disk_before_it_is_returned_and_is_never_bought_again(serv
 
 def test_only_parameters_that_the_user_set_are_sent(server, connect):
     ask(connect(), 1)
-    ask(connect(model="m", reasoning_effort="low", extra_body={"top_k": 3}), 2)
+    ask(connect(model="m", reasoning_effort="low", extra_body={"top_k": 3}, stream=False), 2)
     plain, tuned = (request.body for request in server.requests)
-    assert plain == {"model": "gpt-5.6", "messages": question(1)}
+    streamed = {"stream": True, "stream_options": {"include_usage": True}}
+    assert plain == {"model": "gpt-5.6", "messages": question(1), **streamed}
     assert tuned == {"model": "m", "messages": question(2), "reasoning_effort": "low", "top_k": 3}
 
 
@@ -124,7 +129,7 @@ def test_a_refused_request_stops_a_job_that_has_never_worked_but_not_one_that_ha
         ask(connect(), 0)
     endpoint = connect()
     ask(endpoint, 1)
-    with pytest.raises(BadReply, match="Unsupported value"):
+    with pytest.raises(RequestFailed, match="Unsupported value"):
         ask(endpoint, 0)
     assert ask(endpoint, 2)
 
@@ -135,39 +140,22 @@ def test_a_refused_request_stops_a_job_that_has_never_worked_but_not_one_that_ha
         {"choices": None},
         {"choices": [7]},
         {"choices": [{"message": "hi"}], "usage": {"prompt_tokens": "many"}},
-        choice({"text": "hi"}),
-        choice("<think>never ends"),
+        {"id": "x"},
+        choice("hi", ["stop"]),
+        choice("hi", "a reason of tomorrow"),
     ],
 )
-def test_a_completion_of_any_shape_is_at_worst_a_bad_reply(server, connect, body):
+def test_a_completion_of_an_unknown_shape_is_a_failed_request(server, connect, body):
     server.reply = lambda _: Response(200, body)
-    with pytest.raises(BadReply):
+    with pytest.raises(Stopped, match="did not finish the reply"):
         ask(connect())
+    assert not connect().answered("describe")
 
 
 def test_content_in_parts_and_broken_unicode_go_through(server, connect):
     parts = [{"type": "thinking", "thinking": "hm"}, {"type": "text", "text": "half \ud83d"}]
     server.reply = lambda _: Response(200, choice(parts))
     assert connect().ask("k", "quiz", [{"role": "user", "content": "half \ud83d"}]) == "half \ud83d"
-
-
-def test_a_silently_cut_prompt_stops_the_run_and_its_reply_is_never_used(server, connect):
-    server.context_tokens, server.truncates = 512, True
-    long_question = question(1, "Mind the colours. " * 400)
-    with pytest.raises(Stopped, match=r"cut a prompt to 512 tokens.*OLLAMA_CONTEXT_LENGTH"):
-        connect().ask("k", "describe", long_question)
-    server.context_tokens = None
-    resumed = connect()
-    resumed.ask("k", "describe", long_question)
-    assert resumed.usage.calls == len(server.requests) == 2
-
-
-def test_a_slight_cut_shows_when_two_prompts_meet_the_same_ceiling(server, connect):
-    server.context_tokens, server.truncates = 512, True
-    endpoint = connect()
-    endpoint.ask("a", "describe", question(1, "1 " * 400))
-    with pytest.raises(Stopped, match="context is too small"):
-        endpoint.ask("b", "describe", question(1, "1 " * 300))
 
 
 def test_stop_starts_nothing_more_but_keeps_the_reply_in_flight(server, connect):
@@ -191,12 +179,12 @@ def test_a_journal_that_cannot_be_written_stops_the_spending(server, connect, mo
     endpoint = connect()
     monkeypatch.setattr("os.fsync", full_disk)
     assert all("No space left" in str(stop) for stop in ask_at_once(endpoint, range(8)))
-    assert len(server.requests) == 1
+    assert not server.requests
 
 
 def test_the_key_is_in_no_error_and_no_journal(server, connect, journal_path, capsys):
     endpoint = connect()
-    replies = iter([error(500, KEY), f"Your key is {KEY}.", Response(200, {"error": f"{'.' * 280} {KEY}"})])
+    replies = iter([error(500, KEY), f"Your key is {KEY}.", error(400, f"{'.' * 280} {KEY}")])
     server.reply = lambda _: next(replies)
     assert ask(endpoint, 1) == "Your key is [hidden]."
     (bad,) = ask_at_once(endpoint, [2])

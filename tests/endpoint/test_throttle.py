@@ -9,6 +9,7 @@ import pytest
 
 from arcgen.core.errors import Stopped
 from arcgen.endpoint import throttle
+from arcgen.endpoint.faults import RequestFailed
 from tests.endpoint.asking import ask, ask_at_once, start_asking, wait_until
 from tests.loopback_faults import TRANSIENT, error
 
@@ -17,19 +18,63 @@ def rate_limit(retry_after):
     return error(429, "Slow down.", headers={"Retry-After": retry_after})
 
 
-def test_no_transient_fault_reaches_the_caller(server, connect):
+@pytest.mark.parametrize("streams", [True, False])
+def test_no_transient_fault_reaches_the_caller(server, connect, streams):
+    endpoint = connect()
+    server.reply, server.streams = lambda _: "whole", streams
+    ask(endpoint, -1)
+    server.fault_share, server.faults = 0.5, TRANSIENT
+    assert set(ask_at_once(endpoint, range(100))) == {"whole"}
+    assert {request.fault for request in server.requests} == {None, *TRANSIENT}
+    usage = endpoint.usage.to_json()
+    assert usage["calls"] - usage["unanswered_calls"] == 101
+    assert not server.repeated()
+
+
+@pytest.mark.parametrize("fault", ["error_in_200", "aborted", "no_choices"])
+def test_a_failure_inside_a_200_backs_off(server, connect, monkeypatch, fault):
+    monkeypatch.setattr(throttle, "FIRST_WAIT_SECONDS", 400)
+    monkeypatch.setattr(throttle, "LONGEST_WAIT_SECONDS", 400)
     endpoint = connect()
     ask(endpoint, -1)
-    server.fault_share, server.faults = 0.3, TRANSIENT
-    assert all(isinstance(text, str) for text in ask_at_once(endpoint, range(100)))
-    assert {request.fault for request in server.requests} == {None, *TRANSIENT}
-    assert endpoint.usage.calls == 101
-    assert not server.repeated()
+    server.fault_share, server.faults = 1, [fault]
+    start_asking(endpoint, [0])
+    wait_until(lambda: "waiting" in endpoint.status())
+    endpoint.stop()
+    assert len(server.requests) == 2
+
+
+def test_a_402_with_retry_after_is_a_rate_limit(server, connect):
+    server.reply = lambda _: error(402, "Insufficient credits.", headers={"Retry-After": "300"})
+    endpoint = connect()
+    start_asking(endpoint, [0])
+    wait_until(lambda: "rate limit: waiting" in endpoint.status())
+    endpoint.stop()
+    assert endpoint.usage.calls == 0
+
+
+def test_a_long_call_that_fails_is_paid_for_three_times_at_most(server, connect, monkeypatch):
+    monkeypatch.setattr(throttle, "LONG_CALL_SECONDS", 0)
+    endpoint = connect()
+    ask(endpoint, -1)
+    server.fault_share, server.faults = 1, ["cut_body"]
+    with pytest.raises(RequestFailed, match="dropped"):
+        ask(endpoint)
+    assert len(server.requests) == endpoint.usage.calls == 1 + 3
+
+
+def test_requests_that_all_fail_stop_the_rest(server, connect):
+    endpoint = connect()
+    ask(endpoint, -1)
+    server.reply = lambda _: error(400, "No.")
+    stops = [ask_at_once(endpoint, [number])[0] for number in range(6)]
+    assert [isinstance(stop, RequestFailed) for stop in stops] == [True, True, False, False, False, False]
+    assert len(server.requests) == 1 + 3
 
 
 def test_a_timeout_is_tried_a_few_times_and_then_names_its_flag(server, connect):
     server.fault_share, server.faults, server.stall_seconds = 1, ["timeout"], 600
-    with pytest.raises(Stopped, match=r"no answer in 0\.05 s.*--timeout"):
+    with pytest.raises(Stopped, match=r"silent for 0\.05 s.*--timeout"):
         ask(connect(timeout=0.05))
     wait_until(lambda: len(server.requests) == 4)
 

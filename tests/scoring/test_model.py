@@ -11,9 +11,10 @@ from arcgen.sets.public import EVALUATION_SET, load_public
 from arcgen.sets.records import grid_text, write_records
 from tests.helpers import ROOT, run_script, start_script
 from tests.loopback import KEY
-from tests.loopback_faults import ODD, SPOILED, Response, error
+from tests.loopback_faults import HTTP_FAULTS, ODD, SPOILED, Response, error
 from tests.scoring.sets import answer_key, make_task, read_scores, write_run, write_tasks
 
+FAILURE = HTTP_FAULTS["error_in_200"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and permissions")
 
 
@@ -48,7 +49,7 @@ def test_outcomes_and_partial_credit(run, server, score):
         "t1_0": ["no idea"],
         "t2_0": [spoiled("truncated"), spoiled("truncated")],
         "t3_0": [spoiled("refusal"), error(400, "flagged", "content_filter")],
-        "t4_0": [spoiled("error_in_200"), spoiled("null_content"), spoiled("error_in_200")],
+        "t4_0": [FAILURE, spoiled("null_content"), FAILURE],
     }
     done = score(run, "--no-public", "--max-workers", 1)
     private = read_scores(run)["private"]
@@ -69,7 +70,7 @@ def test_outcomes_and_partial_credit(run, server, score):
 
 
 def test_a_request_that_keeps_failing_is_a_hole_until_it_is_answered(run, server, score):
-    server.special = {"t5_0": [spoiled("error_in_200")] * 3}
+    server.special = {"t5_0": [error(400, "Provider returned error")]}
     done = score(run, "--no-public", "--max-workers", 1)
     scores = read_scores(run)
     assert (done.status, scores["finished"], scores["private"]["score_at_most"]) == (1, False, 1)
@@ -77,7 +78,7 @@ def test_a_request_that_keeps_failing_is_a_hole_until_it_is_answered(run, server
     assert "unfinished" in done.out
     assert "Provider returned error" in done.err
     assert score(run, "--no-public").status == 0
-    assert (read_scores(run)["private"]["score"], len(server.chats)) == (1, 7 + 3)
+    assert (read_scores(run)["private"]["score"], len(server.chats)) == (1, 7 + 1)
 
 
 @pytest.mark.parametrize("how", ["folder", "run", "bare"])
