@@ -43,9 +43,11 @@ class ContextCheck:
         """What `settle` needs before this reply may be used, if anything. Raises Fault for a plain cut."""
         if _is_round(tokens) and tokens < _fewest_tokens(prompt):
             raise _cut_prompt(tokens)
+        rate = tokens / _fewest_tokens(prompt)
+        self._highest_rate = max(self._highest_rate, rate)
         is_ollama = fingerprint == _OLLAMA
         may_be_cut = _SMALLEST_CUT - _SLACK <= tokens < len(prompt) and (
-            is_ollama or self._looks_cut(tokens, tokens / _fewest_tokens(prompt))
+            is_ollama or self._looks_cut(tokens, rate)
         )
         # A cut leaves half of the context or more. Ollama also drops the prompt to make room as it writes.
         sizes = [2 * tokens + _MARGIN if may_be_cut else 0, tokens + output_tokens if is_ollama else 0]
@@ -62,7 +64,6 @@ class ContextCheck:
         return None
 
     def _looks_cut(self, tokens: int, rate: float) -> bool:
-        self._highest_rate = max(self._highest_rate, rate)
         is_ceiling = tokens >= self._fits - _SLACK
         return rate < 1 or (_is_round(tokens) and (is_ceiling or rate < _HALVED * self._highest_rate))
 

@@ -13,6 +13,8 @@ from taskspec import without_thinking
 
 Message = dict[str, str]
 
+MAX_SENTENCE_LENGTH = 2000
+
 _OBJECT_START = re.compile(r'\{\s*"')
 # Each failed try costs time in proportion to the text, and no honest reply has this many objects.
 _MAX_OBJECTS = 1000
@@ -60,6 +62,13 @@ def json_reply(text: str, *required_keys: str) -> dict[str, Any]:
     if found is None:
         raise BadReply(f"the reply has no JSON object with {', '.join(map(json.dumps, required_keys))}")
     return found
+
+
+def read_sentence(value: object, limit: int = MAX_SENTENCE_LENGTH) -> str | None:
+    """A model's sentence on one line, or None if it is not one."""
+    if not isinstance(value, str) or len(value) > limit or not any(map(str.isalpha, value)):
+        return None
+    return " ".join(value.encode(errors="replace").decode().split())
 
 
 def python_reply(text: str) -> str:

@@ -15,7 +15,7 @@ def digit_by_digit(text):
 
 
 def ask_rows(endpoint, rows):
-    return endpoint.ask(str(rows), "solve", [{"role": "user", "content": ROW * rows}])
+    return endpoint.ask(str(rows), "solve", [{"role": "user", "content": f"{ROW * rows} "}])
 
 
 @pytest.fixture

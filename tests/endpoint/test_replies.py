@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arcgen.endpoint.replies import BadReply, job_messages, json_reply, python_reply
+from arcgen.endpoint.replies import BadReply, job_messages, json_reply, python_reply, read_sentence
 from tests.loopback_faults import ODD
 from tests.loopback_model import recorded_programs
 
@@ -87,3 +87,12 @@ def test_any_text_gives_an_answer_or_a_bad_reply(pieces):
             assert isinstance(read("".join(pieces)), kind)
         except BadReply as error:
             assert "the reply has no" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("value", "sentence"),
+    [(" Fill\n it \ud83d. ", "Fill it ?."), ("...", None), (["Fill it."], None), ("a" * 2001, None)],
+    ids=["tidied", "no letter", "no text", "too long"],
+)
+def test_a_sentence_is_one_line_of_words(value, sentence):
+    assert read_sentence(value) == sentence

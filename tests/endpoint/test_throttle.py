@@ -23,7 +23,7 @@ def test_no_transient_fault_reaches_the_caller(server, connect, streams):
     endpoint = connect()
     server.reply, server.streams = lambda _: "whole", streams
     ask(endpoint, -1)
-    server.fault_share, server.faults = 0.5, TRANSIENT
+    server.fault_share, server.faults = 0.6, TRANSIENT
     assert set(ask_at_once(endpoint, range(100))) == {"whole"}
     assert {request.fault for request in server.requests} == {None, *TRANSIENT}
     usage = endpoint.usage.to_json()
