@@ -232,6 +232,12 @@ class Loopback:
                 "completion_tokens": limit,
                 "total_tokens": request.usage["prompt_tokens"] + limit,
             }
+        body = body | {
+            "id": "chat-1",
+            "object": "chat.completion",
+            "created": 0,
+            "model": request.body["model"],
+        }
         if self.is_ollama:
             body = body | {"system_fingerprint": "fp_ollama"}
         if self.has_flex and "service_tier" in request.body:

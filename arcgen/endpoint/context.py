@@ -11,7 +11,8 @@ from arcgen.endpoint.faults import Fault, Kind
 # A server that cuts a prompt keeps a few tokens more or fewer than its context, or than half of it.
 _SLACK = 4
 _SMALLEST_CUT = 512
-_ROUND_STEP = 500
+_SMALLEST_USUAL_CUT = 1024
+_ROUND_STEPS = (500, 512)
 # Room for the chat template's own tokens.
 _MARGIN = 64
 # Tokenizers split a text about here before they do anything else, so none has far fewer tokens than pieces.
@@ -46,9 +47,7 @@ class ContextCheck:
         rate = tokens / _fewest_tokens(prompt)
         self._highest_rate = max(self._highest_rate, rate)
         is_ollama = fingerprint == _OLLAMA
-        may_be_cut = _SMALLEST_CUT - _SLACK <= tokens < len(prompt) and (
-            is_ollama or self._looks_cut(tokens, rate)
-        )
+        may_be_cut = _SMALLEST_CUT <= tokens < len(prompt) and (is_ollama or self._looks_cut(tokens, rate))
         # A cut leaves half of the context or more. Ollama also drops the prompt to make room as it writes.
         sizes = [2 * tokens + _MARGIN if may_be_cut else 0, tokens + output_tokens if is_ollama else 0]
         self._fits = max(self._fits, tokens)
@@ -102,9 +101,7 @@ def _fewest_tokens(prompt: str) -> float:
 
 
 def _is_round(tokens: int) -> bool:
-    """Like a size that people give a context, or half of one."""
-    sizes = (
-        2 ** round(math.log2(max(tokens, _SMALLEST_CUT))),
-        _ROUND_STEP * max(4, round(tokens / _ROUND_STEP)),
-    )
-    return any(abs(tokens - size) <= _SLACK for size in sizes)
+    """Like what is left of a cut prompt: the whole of a likely context, or half of one and two tokens."""
+    usual = 2 ** round(math.log2(max(tokens, _SMALLEST_USUAL_CUT)))
+    is_chosen = tokens >= _SMALLEST_CUT and any(tokens % step in (0, 2) for step in _ROUND_STEPS)
+    return is_chosen or abs(tokens - usual) <= _SLACK
