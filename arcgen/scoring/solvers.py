@@ -126,10 +126,10 @@ def solve_with_model(
     endpoint.usage.show()
     about = {
         "model": options.model,
-        "settings": options.optional_parameters(),
+        "settings": options.measurement(),
         "usage": endpoint.usage.to_json(),
     }
-    return Solved(exam.results(), about, stop=stop)
+    return Solved(exam.results(), about, exam.warnings(), stop)
 
 
 def sizes(sets: Mapping[str, ScoredSet]) -> str:
