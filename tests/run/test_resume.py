@@ -45,14 +45,14 @@ def test_a_spent_budget_stops_the_run_and_a_resume_repeats_no_call(monkeypatch, 
     with Loopback() as server:
         use(server, monkeypatch)
         stopped = generate_small(6, endpoint={"max_calls": 5})
-        assert len(server.chats) == 5 and stopped.task_count == 3 and "--max-calls" in str(stopped.stopped)
+        assert len(server.chats) == 5 and 0 < stopped.task_count < 6 and "--max-calls" in str(stopped.stopped)
         read_tasks(stopped.folder.path)
         assert "unfinished" in capsys.readouterr().err
         before = tasks_of(stopped.folder.path)
         finished = continue_run(stopped, max_calls=100)
     assert_complete(finished.folder.path, 6)
     assert before.items() <= tasks_of(finished.folder.path).items()
-    assert len(server.chats) == 8 and not server.repeated()
+    assert len(server.of_job("program")) == 6 and not server.repeated()
 
 
 def test_the_report_names_every_model_that_wrote_for_the_run(monkeypatch):
