@@ -1,12 +1,14 @@
-"""How far plans are from the public set, at worst over seeds: `python -m benchmarks.plans [SEEDS]`."""
+"""How far plans are from the reference, at worst: `python -m benchmarks.plans [SEEDS [NAME]]`."""
 
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from statistics import fmean
 
+from arcgen.core.rating import Rating
 from arcgen.core.terminal import show_table
-from arcgen.plan import Plan, base_plan, category_plan, mechanic_plan
+from arcgen.plan import Plan, base_plan, category_plan, extend_plan, mechanic_plan
 from arcgen.sets.reference import Reference, load_reference
 from arcgen.stats.measures import Measures, set_figures
 
@@ -27,12 +29,20 @@ def gaps(plan: Plan, reference: Reference) -> dict[str, float]:
     def points(read: Callable[[Measures], object]) -> float:
         return share_gap(map(read, ours), map(read, theirs))
 
+    ratings = [reference.ratings[slot.anchor or ""] for slot in plan.slots]
+
+    def mean_gap(read: Callable[[Rating], float]) -> float:
+        return 100 * abs(fmean(map(read, ratings)) / fmean(map(read, reference.ratings.values())) - 1)
+
     categories = (reference.categories[slot.anchor or ""] for slot in plan.slots)
     return {
         group: max(100 * abs((planned[key] or 0) / (public[key] or 1) - 1) for key in keys)
         for group, keys in RELATIVE.items()
     } | {
         "Pairs pt": max(map(points, (lambda t: t.n_train, lambda t: t.n_train >= 4, lambda t: t.n_test))),
+        "Level %": mean_gap(lambda rating: rating.level),
+        "Chance %": mean_gap(lambda rating: rating.solve_chance),
+        "Levels pt": share_gap((r.level for r in ratings), (r.level for r in reference.ratings.values())),
         "Relations pt": points(lambda task: task.shape_relation),
         "Categories pt": share_gap(categories, reference.categories.values()),
     }
@@ -43,19 +53,25 @@ def share_gap(ours: Iterable[object], theirs: Iterable[object]) -> float:
     return max(100 * abs(first[key] / first.total() - second[key] / second.total()) for key in first | second)
 
 
-def main(seeds: int) -> None:
-    reference = load_reference()
+def main(seeds: int, name: str | None) -> None:
+    reference = load_reference(name)
     plans: dict[str, Callable[[int], Plan]] = {}
-    for name, make in (("base", base_plan), ("category", category_plan)):
-        plans |= {f"{name}, {n}": partial(make, reference, n) for n in (32, 399, 400, 401, 1000, 4000)}
+    for kind, make in (("base", base_plan), ("category", category_plan)):
+        plans |= {f"{kind}, {n}": partial(make, reference, n) for n in (32, 399, 400, 401, 1000, 4000)}
     plans |= {f"all mechanics, {n} each": partial(mechanic_plan, reference, ["all"], n) for n in (2, 25, 100)}
+    plans["base, 32 extended to 100"] = lambda seed: extend_plan(
+        base_plan(reference, 32, seed), reference, seed, n=100
+    )
+    plans["all mechanics, 2 extended to 25"] = lambda seed: extend_plan(
+        mechanic_plan(reference, ["all"], 2, seed), reference, seed, per_mechanic=25
+    )
     results = {name: [gaps(draw(seed), reference) for seed in range(seeds)] for name, draw in plans.items()}
     groups = list(results["base, 32"][0])
     rows = [
         [name, *(f"{max(run[key] for run in runs):.2f}" for key in groups)] for name, runs in results.items()
     ]
-    show_table(f"Worst gap to the public set over {seeds} seeds", ["Plan", *groups], rows)
+    show_table(f"Worst gap to the reference over {seeds} seeds", ["Plan", *groups], rows)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 20)
+    main(int(sys.argv[1]) if sys.argv[1:] else 20, sys.argv[2] if sys.argv[2:] else None)

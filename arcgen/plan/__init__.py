@@ -1,7 +1,7 @@
-"""Plans: which slots a run fills, drawn so that together they match the public set."""
+"""Plans: which slots a run fills, drawn so that together they match the reference."""
 
 from arcgen.plan.belonging import reference_of_plan
-from arcgen.plan.draw import ANCHOR_MODES, base_plan, category_plan, mechanic_plan
+from arcgen.plan.draw import ANCHOR_MODES, base_plan, category_plan, extend_plan, mechanic_plan
 from arcgen.plan.files import load_plan, plan_from_json, slot_from_json
 from arcgen.plan.plan import MAX_SLOTS, Plan
 from arcgen.plan.similar import similar_slots
@@ -13,6 +13,7 @@ __all__ = [
     "Plan",
     "base_plan",
     "category_plan",
+    "extend_plan",
     "load_plan",
     "mechanic_plan",
     "plan_from_json",

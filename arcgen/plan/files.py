@@ -2,22 +2,22 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from arcgen.core.errors import InputError
 from arcgen.core.slots import Slot
-from arcgen.core.storage import read_json
-from arcgen.core.tasks import MAX_SIDE, Shape
+from arcgen.core.storage import MIB, read_json
+from arcgen.core.tasks import MAX_SIDE
 from arcgen.core.taxonomy import CATEGORIES, MECHANICS, plain_label
 from arcgen.plan.draw import unknown_label
 from arcgen.plan.plan import MAX_SLOTS, Plan
 from arcgen.sets.reference import ReferenceId
 
-# The public sets have at most ten training pairs.
-MAX_PAIRS = 10
+# Room for the largest plan after an editor has given each number a line of its own.
+MAX_PLAN_BYTES = 32 * MIB
 
 # Fields that only repeat what others say, and what they follow from.
 _DERIVED = {
@@ -29,19 +29,19 @@ _DERIVED = {
 _FIELDS = [*(field.name for field in fields(Slot)), *_DERIVED]
 
 
-def load_plan(path: Path) -> Plan:
-    return plan_from_json(read_json(path), str(path))
+def load_plan(path: str | Path) -> Plan:
+    return plan_from_json(read_json(Path(path), MAX_PLAN_BYTES), str(path))
 
 
 def plan_from_json(value: object, place: str) -> Plan:
-    """Only `slots` is read; the counts beside it are a summary, which editing may leave stale."""
-    entries = value.get("slots") if isinstance(value, dict) else value
+    """Only `slots` and `reference` are read; the counts are a summary, which editing may leave stale."""
+    content = value if isinstance(value, dict) else {"slots": value}
+    entries, named = content.get("slots"), content.get("reference")
     if not isinstance(entries, list) or not entries:
         raise InputError(f'{place}: a plan is an object whose "slots" lists at least one slot')
     if len(entries) > MAX_SLOTS:
         raise InputError(f"{place}: {len(entries):,} slots, but a plan holds {MAX_SLOTS:,} at most")
     slots = (slot_from_json(entry, f"{place}: slot {index}") for index, entry in enumerate(entries))
-    named = value.get("reference") if isinstance(value, dict) else None
     return Plan(tuple(slots), "file", None if named is None else ReferenceId.from_json(named, place))
 
 
@@ -51,111 +51,86 @@ def slot_from_json(value: object, place: str) -> Slot:
         raise InputError(f"{place}: expected an object with shapes and a palette, not {_quote(value)}")
     entry = _Entry(value, place)
     entry.refuse_misspelt_fields()
-    train_inputs, train_outputs = entry.pair_shapes("train")
-    test_inputs, test_outputs = entry.pair_shapes("test")
-    palette = entry.palette()
-    slot = Slot(
-        train_input_shapes=train_inputs,
-        test_input_shapes=test_inputs,
-        train_output_shapes=train_outputs,
-        test_output_shapes=test_outputs,
-        palette=palette,
-        density=entry.density(),
-        test_new_colors=entry.test_new_colors(len(palette)),
-        category=entry.label("category", CATEGORIES),
-        mechanic=entry.label("mechanic", MECHANICS),
-        level=entry.optional("level", int, "a level"),
-        anchor=entry.optional("anchor", str, "a task id"),
-        anchor_pool_borrowed=bool(entry.optional("anchor_pool_borrowed", bool, "true or false")),
-    )
+    slot = entry.slot()
+    entry.refuse_misfits(slot)
     entry.refuse_contradictions(slot)
     return slot
 
 
+@dataclass(frozen=True)
 class _Entry:
     """One slot as the file has it. A field that is null counts as left out."""
 
-    def __init__(self, values: dict[str, Any], place: str) -> None:
-        self._values = values
-        self._place = place
+    values: dict[str, Any]
+    place: str
+
+    def slot(self) -> Slot:
+        from pydantic import ValidationError
+
+        from arcgen.plan.schema import SlotEntry
+
+        try:
+            valid = SlotEntry.model_validate({k: v for k, v in self.values.items() if v is not None})
+        except ValidationError as error:
+            raise self._invalid(*error.errors()[0]["loc"][:2]) from error
+        tidied: dict[str, Any] = {
+            "palette": tuple(sorted(valid.palette)),
+            "category": self._label("category", valid.category, CATEGORIES),
+            "mechanic": self._label("mechanic", valid.mechanic, MECHANICS),
+        }
+        return Slot(**vars(valid) | tidied)
 
     def refuse_misspelt_fields(self) -> None:
         """Notes in extra fields are welcome, but a misspelt field would be ignored without a word."""
-        for name in self._values:
+        for name in self.values:
             if name not in _FIELDS:
-                absent = [field for field in _FIELDS if field not in self._values]
+                absent = [field for field in _FIELDS if field not in self.values]
                 if near := get_close_matches(name.lower(), absent, n=1, cutoff=0.85):
                     raise self._error(name, f"not a field of a slot. Did you mean {near[0]}?")
 
+    def refuse_misfits(self, slot: Slot) -> None:
+        for part in ("train", "test"):
+            inputs, outputs = (len(getattr(slot, f"{part}_{side}_shapes")) for side in ("input", "output"))
+            if inputs != outputs:
+                problem = f"lists {outputs}, but {part}_input_shapes lists {inputs}; give one a pair"
+                raise self._error(f"{part}_output_shapes", problem)
+        if len(set(slot.palette)) < len(slot.palette):
+            raise self._expected("palette", "each colour once", self.values["palette"])
+        if slot.test_new_colors >= len(slot.palette):
+            raise self._invalid("test_new_colors")
+
     def refuse_contradictions(self, slot: Slot) -> None:
         for name, source in _DERIVED.items():
-            stated = self._values.get(name)
+            stated = self.values.get(name)
             actual = len(slot.palette) if name == "colors" else getattr(slot, name)
             if stated not in (None, actual):
                 advice = f"change it or remove {name}"
                 raise self._error(name, f"says {_quote(stated)}, but by {source} it is {actual}; {advice}")
 
-    def pair_shapes(self, part: str) -> tuple[tuple[Shape, ...], tuple[Shape, ...]]:
-        inputs, outputs = self._shapes(f"{part}_input_shapes"), self._shapes(f"{part}_output_shapes")
-        if len(inputs) != len(outputs):
-            problem = f"lists {len(outputs)}, but {part}_input_shapes lists {len(inputs)}; give one a pair"
-            raise self._error(f"{part}_output_shapes", problem)
-        return inputs, outputs
-
-    def palette(self) -> tuple[int, ...]:
-        colors = self._values.get("palette")
-        if not isinstance(colors, list | tuple) or not colors or not all(_within(c, 1, 9) for c in colors):
-            raise self._expected("palette", "a list of colours 1 to 9 (black, 0, is always allowed)", colors)
-        if len(set(colors)) < len(colors):
-            raise self._expected("palette", "each colour once", colors)
-        return tuple(sorted(map(int, colors)))
-
-    def density(self) -> float | None:
-        share = self._values.get("density")
-        if share is not None and (type(share) not in (int, float) or not 0 <= share <= 1):
-            raise self._expected("density", "a share from 0 to 1", share)
-        return share
-
-    def test_new_colors(self, palette_size: int) -> int:
-        count = self._values.get("test_new_colors")
-        if count is not None and not _within(count, 0, palette_size - 1):
-            wanted = f"a count from 0 to {palette_size - 1}, to leave the training pairs a colour"
-            raise self._expected("test_new_colors", wanted, count)
-        return int(count or 0)
-
-    def label(self, name: str, allowed: Collection[str]) -> str | None:
-        label = plain_label(self.optional(name, str, f"the name of a {name}") or "")
+    def _label(self, name: str, typed: str, allowed: Collection[str]) -> str | None:
+        label = plain_label(typed)
         if label and label not in allowed:
             raise self._error(name, unknown_label(label, name, list(allowed)))
         return label or None
 
-    def optional(self, name: str, kind: type, wanted: str) -> Any:
-        value = self._values.get(name)
-        if value is not None and not isinstance(value, kind):
-            raise self._expected(name, wanted, value)
-        return value
+    def _invalid(self, field: str | int, index: str | int | None = None) -> InputError:
+        from arcgen.plan.schema import SlotEntry
 
-    def _shapes(self, name: str) -> tuple[Shape, ...]:
-        shapes = self._values.get(name)
-        if not isinstance(shapes, list | tuple) or not 1 <= len(shapes) <= MAX_PAIRS:
-            raise self._expected(name, f"a list of 1 to {MAX_PAIRS} shapes, each [rows, cols]", shapes)
-        for index, sides in enumerate(shapes):
-            is_pair = isinstance(sides, list | tuple) and len(sides) == 2
-            if not is_pair or not all(_within(side, 1, MAX_SIDE) for side in sides):
-                raise self._expected(f"{name}[{index}]", f"[rows, cols], each 1 to {MAX_SIDE}", sides)
-        return tuple((int(rows), int(cols)) for rows, cols in shapes)
+        name = str(field)
+        value: Any = self.values.get(name)
+        if name.endswith("_shapes") and index is not None:
+            return self._expected(f"{name}[{index}]", f"[rows, cols], each 1 to {MAX_SIDE}", value[index])
+        wanted = SlotEntry.model_fields[name].description or ""
+        if name == "test_new_colors":
+            wanted = wanted.format(most_new_colors=len(self.values["palette"]) - 1)
+        return self._expected(name, wanted, value)
 
     def _expected(self, name: str, wanted: str, value: object) -> InputError:
         found = "but it is missing" if value is None else f"not {_quote(value)}"
         return self._error(name, f"expected {wanted}, {found}")
 
     def _error(self, name: str, problem: str) -> InputError:
-        return InputError(f"{self._place}, {name}: {problem}")
-
-
-def _within(value: object, low: int, high: int) -> bool:
-    """Whether this is a whole number in the range; 3.0 is one, as data tools write it."""
-    return type(value) in (int, float) and value in range(low, high + 1)
+        return InputError(f"{self.place}, {name}: {problem}")
 
 
 def _quote(value: object) -> str:

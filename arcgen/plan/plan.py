@@ -9,7 +9,7 @@ from typing import Any
 
 from arcgen.core.errors import InputError
 from arcgen.core.slots import Slot
-from arcgen.core.storage import read_json, write_file
+from arcgen.core.storage import write_file
 from arcgen.sets.reference import ReferenceId
 
 # Each anchor then serves 25 slots; more would add tasks but no variety of shapes.
@@ -32,6 +32,10 @@ class Plan:
         return _counts(slot.mechanic for slot in self.slots)
 
     @property
+    def level_counts(self) -> dict[int, int]:
+        return dict(Counter(sorted(slot.level for slot in self.slots if slot.level)))
+
+    @property
     def borrowing_mechanics(self) -> list[str]:
         return sorted({slot.mechanic for slot in self.slots if slot.mechanic and slot.anchor_pool_borrowed})
 
@@ -41,27 +45,32 @@ class Plan:
             "num_slots": len(self.slots),
             "category_counts": self.category_counts,
             "mechanic_counts": self.mechanic_counts,
+            "level_counts": self.level_counts,
             "shape_relations": _counts(slot.shape_relation for slot in self.slots),
             "anchor_pool_borrowed_for": self.borrowing_mechanics,
             "slots": [slot.to_json() for slot in self.slots],
         }
 
-    def save(self, path: Path) -> None:
+    def save(self, path: str | Path) -> None:
         """Write the plan with one slot a line, so that it is easy to edit."""
-        if path.exists() and path.stat().st_size and not _holds_a_plan(path):
-            raise InputError(f"{path} exists and is not a plan; name another file, or remove it")
+        path = Path(path)
+        if path.exists() and path.stat().st_size:
+            _require_plan(path)
         content = self.to_json()
         slots = ",\n".join(f"  {json.dumps(slot)}" for slot in content.pop("slots"))
         head = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in content.items())
         write_file(path, f'{{\n{head} "slots": [\n{slots}\n ]\n}}\n')
 
 
-def _holds_a_plan(path: Path) -> bool:
+def _require_plan(path: Path) -> None:
+    from arcgen.plan.files import load_plan
+
     try:
-        content = read_json(path)
-    except InputError:
-        return False
-    return isinstance(content, dict) and "slots" in content
+        load_plan(path)
+    except InputError as error:
+        raise InputError(
+            f"{path} exists and is not a plan; name another file, or remove it ({error})"
+        ) from error
 
 
 def _counts(values: Iterable[str | None]) -> dict[str, int]:

@@ -35,19 +35,19 @@ def whole_pool(reference: Reference) -> Pool:
 
 
 def category_pool(reference: Reference, category: str) -> Pool:
-    return Pool(tuple(key for key in anchor_slots(reference) if reference.categories[key] == category))
+    return Pool(tuple(key for key in anchor_slots(reference) if reference.categories.get(key) == category))
 
 
 def mechanic_pool(reference: Reference, mechanic: str) -> Pool:
     """The mechanic's anchors, with borrowed ones if it has too few."""
     slots = anchor_slots(reference)
-    own = tuple(key for key in slots if reference.mechanics[key] == mechanic)
+    own = tuple(key for key in slots if reference.mechanics.get(key) == mechanic)
     if len(own) >= MIN_ANCHORS:
         return Pool(own)
     if not own:
         return Pool((), tuple(slots))
     relations = {slots[key].shape_relation for key in own}
     fitting = tuple(key for key in slots if key not in own and slots[key].shape_relation in relations)
-    [(commonest, _)] = Counter(sorted(reference.categories[key] for key in own)).most_common(1)
-    related = tuple(key for key in fitting if reference.categories[key] == commonest)
+    [(commonest, _)] = Counter(sorted(reference.categories.get(key, "") for key in own)).most_common(1)
+    related = tuple(key for key in fitting if reference.categories.get(key) == commonest)
     return Pool(own, related if len(own) + len(related) >= MIN_ANCHORS else fitting)

@@ -1,37 +1,48 @@
 """Where a slot goes when it cannot be filled."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from math import isqrt
 
 from arcgen.core.seeds import derive_rng
 from arcgen.core.slots import Slot
 from arcgen.plan.anchors import draw_palette
 from arcgen.plan.pools import Pool, anchor_slots, category_pool, mechanic_pool, whole_pool
+from arcgen.plan.targets import UNIT, balance_targets
 from arcgen.sets.reference import Reference
-from arcgen.stats.measures import Measures
 
-# What each difference costs, against 100 for sides that are all twice as long.
-_PER_PAIR = 80
-_PER_COLOR = 15
-_OTHER_RELATION = 60
+# What each difference costs. A colour more or less shifts that mean by about a fifth of a task's worth.
+_PER_TASK_OF_A_MEAN = 400
+_PER_PAIR = 60
+_PER_LEVEL = 60
+_OTHER_RELATION = 80
 _OTHER_CATEGORY = 5
-# A colour shifts the set's mean by about the same share as 45 cells of input area do.
-_CELLS_PER_POINT = 3
 
 
-def similar_slots(reference: Reference, slot: Slot) -> list[Slot]:
-    """The slot moved to each other anchor of its pool, most similar first, with its planned labels.
+def similar_slots(reference: Reference, slot: Slot, others: Iterable[tuple[Slot, Slot]] = ()) -> list[Slot]:
+    """The slot moved to each other anchor of its pool, with its planned labels and level.
 
-    A slot whose shapes are the user's own, not an anchor's, is never moved.
+    Those that disturb the set's means least come first. `others` are the moves made so far, each as the
+    planned and the actual slot; what they have shifted is then shifted back. A slot whose shapes are the
+    user's own, not an anchor's, is never moved.
     """
     bare = anchor_slots(reference)
     if slot.anchor not in bare or bare[slot.anchor].pair_shapes != slot.pair_shapes:
         return []
+    moves = [(old.anchor, new.anchor) for old, new in others if old.anchor in bare and new.anchor in bare]
+    # For each mean, its pulls and the pull that would leave the set's mean where the plan put it.
+    wanted = [
+        (pulls, pulls[slot.anchor] + sum(pulls[old] - pulls[new] for old, new in moves))
+        for pulls in (target.pulls for target in balance_targets(reference) if target.is_size)
+    ]
 
     def distance(anchor: str) -> int:
+        shift = isqrt(sum((pulls[anchor] - ideal) ** 2 for pulls, ideal in wanted))
         other_category = slot.category not in (None, reference.categories.get(anchor))
-        return _difference(slot, bare[anchor]) + _OTHER_CATEGORY * other_category
+        unlike = _difference(slot, bare[anchor]) + _OTHER_CATEGORY * other_category
+        return _PER_TASK_OF_A_MEAN * shift // UNIT + unlike
 
-    others = sorted((key for key in _pool(reference, slot).anchors if key != slot.anchor), key=distance)
+    anchors = sorted((key for key in _pool(reference, slot).anchors if key != slot.anchor), key=distance)
     palettes = _palettes(reference, slot)
     return [
         replace(
@@ -42,7 +53,7 @@ def similar_slots(reference: Reference, slot: Slot) -> list[Slot]:
             level=slot.level,
             anchor_pool_borrowed=slot.anchor_pool_borrowed,
         )
-        for anchor in others
+        for anchor in anchors
     ]
 
 
@@ -55,29 +66,16 @@ def _pool(reference: Reference, slot: Slot) -> Pool:
 def _difference(slot: Slot, other: Slot) -> int:
     return (
         _PER_PAIR * (abs(slot.n_train - other.n_train) + abs(slot.n_test - other.n_test))
-        + _PER_COLOR * abs(len(slot.palette) - len(other.palette))
+        + _PER_LEVEL * (abs(slot.level - other.level) if slot.level and other.level else 0)
         + _OTHER_RELATION * (slot.shape_relation != other.shape_relation)
-        + abs(_mean_area(slot) - _mean_area(other)) // _CELLS_PER_POINT
-        + sum(75 * abs(a - b) // (a + b) for a, b in zip(_mean_sides(slot), _mean_sides(other), strict=True))
     )
-
-
-def _mean_area(slot: Slot) -> int:
-    areas = Measures.of_slot(slot).input_areas
-    return sum(areas) // len(areas)
-
-
-def _mean_sides(slot: Slot) -> list[int]:
-    """Mean rows and columns of inputs and of outputs, in hundredths."""
-    sides = [before + after for before, after in slot.pair_shapes]
-    return [100 * sum(values) // len(sides) for values in zip(*sides, strict=True)]
 
 
 def _palettes(reference: Reference, slot: Slot) -> dict[int, tuple[int, ...]]:
     """For each number of colours, a palette that shares as many as it can with the slot's."""
     rng = derive_rng("moved", slot.anchor or "", *slot.palette)
     frequency = reference.color_frequency
-    kept = {color: frequency[color] for color in slot.palette}
+    kept = {color: frequency.get(color, 1) for color in slot.palette}
     rest = {color: count for color, count in frequency.items() if color not in kept}
     palettes = {count: draw_palette(kept, count, rng) for count in range(len(kept))}
     palettes[len(kept)] = slot.palette

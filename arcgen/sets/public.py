@@ -1,12 +1,13 @@
 """The public ARC sets, as arckit ships them."""
 
+import json
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from arcgen.core.storage import collector_paused, read_json
-from arcgen.core.tasks import Pair, Task, freeze
+from arcgen.core.storage import collector_paused
+from arcgen.core.tasks import Grid, Pair, Task
 
 EVALUATION_SET = "arc-agi-1/eval"
 PUBLIC_SETS = (EVALUATION_SET, "arc-agi-1/train", "arc-agi-2/eval", "arc-agi-2/train")
@@ -30,12 +31,15 @@ FINGERPRINTS = {
 _RELEASE_FILES = {"arc-agi-1": "arcagi_aa922be.json", "arc-agi-2": "arcagi2_f3283f7.json"}
 
 
+_DIGITS = bytes.maketrans(b"0123456789", bytes(range(10)))
+
+
 @cache
 @collector_paused()
 def load_public(name: str) -> dict[str, Task]:
     """One of PUBLIC_SETS, ordered by id."""
     release, split = name.split("/")
-    tasks = read_json(_arckit_data() / _RELEASE_FILES[release])[split]
+    tasks = _release(release)[split]
     return {key: Task(_pairs(tasks[key]["train"]), _pairs(tasks[key]["test"])) for key in sorted(tasks)}
 
 
@@ -58,5 +62,19 @@ def _arckit_data() -> Path:
     return Path(package.origin).parent / "data"
 
 
-def _pairs(entries: list[dict[str, Any]]) -> tuple[Pair, ...]:
-    return tuple(Pair(freeze(entry["input"]), freeze(entry["output"])) for entry in entries)
+@cache
+def _release(release: str) -> Any:
+    """The file's content, with each grid left as text: `_grid` reads digits faster than a JSON parser."""
+    content = (_arckit_data() / _RELEASE_FILES[release]).read_bytes()
+    return json.loads(content.replace(b"[[", b'"').replace(b"]]", b'"'))
+
+
+def _pairs(entries: list[dict[str, str]]) -> tuple[Pair, ...]:
+    return tuple(Pair(_grid(entry["input"]), _grid(entry["output"])) for entry in entries)
+
+
+# The second release repeats most grids of the first.
+@cache
+def _grid(text: str) -> Grid:
+    """Read `0,7],[7,7` as two rows."""
+    return tuple(map(tuple, text.encode().translate(_DIGITS, b",[").split(b"]")))

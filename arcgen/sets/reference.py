@@ -130,8 +130,8 @@ class Reference:
 
     @cached_property
     def color_frequency(self) -> dict[int, int]:
-        """For each non-zero colour, the number of tasks that use it."""
-        return dict(sorted(Counter(c for task in self.tasks.values() for c in task.palette).items()))
+        """For each non-zero colour, the number of tasks that use it. An all-black task counts as blue."""
+        return dict(sorted(Counter(c for task in self.tasks.values() for c in task.palette or (1,)).items()))
 
     @cached_property
     def style(self) -> Style:

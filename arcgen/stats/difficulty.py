@@ -30,7 +30,7 @@ class Evidence:
     sample: dict[str, Rating] = field(default_factory=dict)
 
 
-class _Scale(NamedTuple):
+class Scale(NamedTuple):
     title: str
     read: Callable[[Rating], float]
     style: str
@@ -40,11 +40,14 @@ class _Scale(NamedTuple):
     # +1 if a higher figure means a harder set.
     direction: int = -1
 
+    def signed(self, gap: float) -> str:
+        return f"{gap:+z{self.style}}" + (" pt" if self.unit else "")
+
 
 SCALES = {
-    "level": _Scale("mean level", lambda rating: rating.level, ".2f", "", 0.2, +1),
-    "forecast_score": _Scale("forecast score", lambda rating: rating.forecast_score, ".1f", "%", 5),
-    "share_plain": _Scale("at levels 1 and 2", lambda rating: 100 * (rating.level < 2.5), ".1f", "%"),
+    "level": Scale("mean level", lambda rating: rating.level, ".2f", "", 0.2, +1),
+    "forecast_score": Scale("forecast score", lambda rating: rating.forecast_score, ".1f", "%", 5),
+    "share_plain": Scale("at levels 1 and 2", lambda rating: 100 * (rating.level < 2.5), ".1f", "%"),
 }
 
 
@@ -88,18 +91,23 @@ class Difficulty:
         result(f"\n{self.summary}")
 
     def show_figures(self) -> None:
+        if rows := self.figure_rows():
+            show_table(f"Difficulty of {self.tasks:,} tasks, {self.source}", rows[0], rows[1:])
+
+    def figure_rows(self) -> list[list[str]]:
+        """The table, header first; empty if the difficulty is unknown."""
         if not self.figures:
-            return
+            return []
         baseline = "Anchors" if self.baseline == "anchors" else "Reference"
         rows = [["Figure", baseline, "This set", "Plan's own gap", "Gap", "95% interval", "Check"]]
         for name, gap in self.figures.items():
             scale = SCALES[name]
             means = (f"{value:{scale.style}}{scale.unit}" for value in (gap.baseline, gap.this_set))
-            gaps = (_signed(value, scale) for value in (gap.plan_gap, gap.gap))
+            gaps = (scale.signed(value) for value in (gap.plan_gap, gap.gap))
             rows.append([scale.title, *means, *gaps, _interval(gap, scale), gap.status or ""])
         if not any(abs(gap.plan_gap) > 1e-9 for gap in self.figures.values()):
             rows = [row[:3] + row[4:] for row in rows]
-        show_table(f"Difficulty of {self.tasks:,} tasks, {self.source}", rows[0], rows[1:])
+        return rows
 
 
 def judge_difficulty(
@@ -149,12 +157,12 @@ def _unknown(reason: str, rater: str | None = None) -> Difficulty:
     return Difficulty(UNKNOWN, NOT_COMPARABLE, summary, rater)
 
 
-def _plan_gap(scale: _Scale, anchors: Sequence[str], ratings: Mapping[str, Rating]) -> float:
+def _plan_gap(scale: Scale, anchors: Sequence[str], ratings: Mapping[str, Rating]) -> float:
     planned = [scale.read(ratings[key]) for key in anchors if key in ratings]
     return fmean(planned) - fmean(map(scale.read, ratings.values())) if planned else 0.0
 
 
-def _gap(scale: _Scale, ours: list[Rating], theirs: list[Rating], is_paired: bool, plan_gap: float) -> Gap:
+def _gap(scale: Scale, ours: list[Rating], theirs: list[Rating], is_paired: bool, plan_gap: float) -> Gap:
     from scipy.special import stdtrit
 
     sides = [[scale.read(rating) for rating in side] for side in (ours, theirs)]
@@ -176,7 +184,7 @@ def _status(size: float, margin: float, tolerance: float) -> str:
 
 def _summary(method: str, figures: Mapping[str, Gap]) -> str:
     level, score = (
-        f"{scale.title} {_signed(figures[name].gap, scale)} ({_interval(figures[name], scale)})"
+        f"{scale.title} {scale.signed(figures[name].gap)} ({_interval(figures[name], scale)})"
         for name, scale in SCALES.items()
         if scale.tolerance
     )
@@ -189,9 +197,5 @@ def _summary(method: str, figures: Mapping[str, Gap]) -> str:
     return f"{how}, the set is {verdict} the reference: {level}, {score}."
 
 
-def _signed(value: float, scale: _Scale) -> str:
-    return f"{value:+z{scale.style}}" + (" pt" if scale.unit else "")
-
-
-def _interval(gap: Gap, scale: _Scale) -> str:
+def _interval(gap: Gap, scale: Scale) -> str:
     return f"{gap.low:+z{scale.style}} to {gap.high:+z{scale.style}}"

@@ -38,12 +38,15 @@ class Comparison:
 
     def show(self) -> None:
         """Print the tables of figures and of difficulty, and the verdict."""
-        if self.generated_stats["num_tasks"]:
-            self._show_figures()
+        if rows := self.figure_rows():
+            show_table(f"Match to {self.reference.title}", rows[0], rows[1:])
             self.difficulty.show_figures()
         result(f"\nSanity check: {self.overall}. {self.summary}")
 
-    def _show_figures(self) -> None:
+    def figure_rows(self) -> list[list[str]]:
+        """The table of statistics, header first; empty if the set is."""
+        if not self.generated_stats["num_tasks"]:
+            return []
         statuses = {FEATURES[name].figure: check.status for name, check in self.checks.items()}
         rows = [["Figure", "Reference", "This set", "Gap", "Check"]]
         for key, name in ALL_FIGURE_NAMES.items():
@@ -53,7 +56,7 @@ class Comparison:
             cells = ["Anchors", *(format_figure(key, self.anchor_stats[key]) for key in ALL_FIGURE_NAMES)]
             for row, cell in zip(rows, cells, strict=True):
                 row.insert(-1, cell)
-        show_table(f"Match to {self.reference.title}", rows[0], rows[1:])
+        return rows
 
 
 def compare(

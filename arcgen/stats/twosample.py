@@ -1,13 +1,16 @@
-"""Whether one feature is spread alike in two sets of tasks: an effect size, a test and a tolerance."""
+"""Whether one feature is spread alike in two sets of tasks: an effect size, a test and a tolerance.
+
+scipy.stats takes longer to import than the whole check takes to run, so its exact tests are used only where
+they decide: for an effect beyond its tolerance. Any other effect passes, and gets the large-sample p-value.
+"""
 
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
-
-# scipy.stats has both tests, but takes longer to import than the whole check takes to run.
 from scipy import special
 
 from arcgen.stats.features import FEATURES, Feature, Profile
@@ -19,7 +22,7 @@ ALPHA = 0.01 / len(FEATURES)
 
 @dataclass(frozen=True)
 class Check:
-    """`effect` and `p_value` are against the public set; `anchor_effect` is against the plan's anchors."""
+    """`effect` and `p_value` are against the reference; `anchor_effect` is against the plan's anchors."""
 
     status: str
     tasks: int
@@ -33,54 +36,66 @@ class Check:
 class _Amounts:
     """A number a task. The effect is the widest gap between the two cumulative distributions."""
 
-    name = "KS distance, Kolmogorov-Smirnov test"
+    names = ("KS distance, large-sample Kolmogorov-Smirnov test", "KS distance, Kolmogorov-Smirnov test")
     # About what normal curves 0.25 and 0.5 standard deviations apart would give.
     small, medium = 0.1, 0.2
-    critical = math.sqrt(-math.log(ALPHA / 2) / 2)
+    critical = float(special.kolmogi(ALPHA))
 
     def effect(self, ours: Sequence[float], theirs: Sequence[float]) -> float:
         points = [*ours, *theirs]
         below = [np.searchsorted(np.sort(side), points, "right") / len(side) for side in (ours, theirs)]
         return float(np.abs(below[0] - below[1]).max())
 
+    def rough_p_value(self, scaled_effect: float) -> float:
+        return float(special.kolmogorov(scaled_effect))
+
     def p_value(self, ours: Sequence[float], theirs: Sequence[float]) -> float:
-        return float(special.kolmogorov(self.effect(ours, theirs) / _noise(ours, theirs)))
+        from scipy.stats import ks_2samp
+
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            # It warns when it falls back on its asymptotic method.
+            return float(ks_2samp(ours, theirs).pvalue)
 
 
 class _Flags:
     """Yes or no a task. Cohen's h makes a gap between rare shares count for more."""
 
-    name = "Cohen's h, Fisher's exact test"
+    names = ("Cohen's h, large-sample z test", "Cohen's h, Fisher's exact test")
     small, medium = 0.2, 0.5
     critical = -float(special.ndtri(ALPHA / 2))
 
     def effect(self, ours: Sequence[float], theirs: Sequence[float]) -> float:
         return 2 * abs(math.asin(math.sqrt(fmean(ours))) - math.asin(math.sqrt(fmean(theirs))))
 
+    def rough_p_value(self, scaled_effect: float) -> float:
+        return 2 * float(special.ndtr(-scaled_effect))
+
     def p_value(self, ours: Sequence[float], theirs: Sequence[float]) -> float:
-        """The chance of all ways to split the yeses that are no likelier than the one seen."""
-        yeses = ours.count(1) + theirs.count(1)
-        splits = np.arange(max(0, yeses - len(theirs)), min(yeses, len(ours)) + 1)
-        cells = np.array([splits, len(ours) - splits, yeses - splits, len(theirs) - yeses + splits])
-        chances = special.softmax(-special.gammaln(cells + 1).sum(axis=0))
-        seen = chances[ours.count(1) - splits[0]]
-        return min(1.0, float(chances[chances <= seen * (1 + 1e-7)].sum()))
+        from scipy.stats import fisher_exact
+
+        return float(fisher_exact([[side.count(1), side.count(0)] for side in (ours, theirs)]).pvalue)
 
 
 def check_feature(
     feature: Feature, tasks: Sequence[Profile], public: Sequence[Profile], anchors: Sequence[Profile] = ()
 ) -> Check:
-    """A gap from the public set counts only if it is neither chance, nor small, nor the plan's own."""
+    """A gap from the reference counts only if it is neither chance, nor small, nor the plan's own."""
     method = _Flags() if feature.is_flag else _Amounts()
+    rough, exact = method.names
     ours, theirs, planned = feature.values(tasks), feature.values(public), feature.values(anchors)
     if min(len(ours), len(theirs)) < MIN_VALUES:
-        return Check(NOT_COMPARABLE, len(ours), method.name)
-    effect, p_value = method.effect(ours, theirs), method.p_value(ours, theirs)
+        return Check(NOT_COMPARABLE, len(ours), rough)
+    effect, noise = method.effect(ours, theirs), _noise(ours, theirs)
     anchor_effect = method.effect(ours, planned) if planned else None
-    tolerance = max(method.small, method.critical * _noise(ours, theirs))
+    tolerance = max(method.small, method.critical * noise)
     excess = (effect if anchor_effect is None else min(effect, anchor_effect)) - tolerance
-    status = PASS if p_value >= ALPHA or excess <= 0 else WARN if excess <= method.medium else FAIL
-    return Check(status, len(ours), method.name, effect, anchor_effect, tolerance, p_value)
+    if excess <= 0:
+        return Check(
+            PASS, len(ours), rough, effect, anchor_effect, tolerance, method.rough_p_value(effect / noise)
+        )
+    p_value = method.p_value(ours, theirs)
+    status = PASS if p_value >= ALPHA else WARN if excess <= method.medium else FAIL
+    return Check(status, len(ours), exact, effect, anchor_effect, tolerance, p_value)
 
 
 def _noise(ours: Sequence[float], theirs: Sequence[float]) -> float:
