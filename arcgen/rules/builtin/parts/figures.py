@@ -1,10 +1,13 @@
 """Random connected shapes, as masks of 0 and 1 that touch all four sides of their box."""
 
+from collections.abc import Callable
 from random import Random
 
 import numpy as np
 
 from arcgen.rules.builtin.parts.canvas import SIDES, Canvas, blank, cells, require, trim
+
+Figure = Callable[[Random, int, int], Canvas]
 
 
 def block(rng: Random, height: int, width: int) -> Canvas:
@@ -64,7 +67,7 @@ def notched(rng: Random, height: int, width: int) -> Canvas:
         figure[: rng.randint(1, height // 2), : rng.randint(1, width // 2)] = 0
     if min(height, width) > 3 and rng.random() < 0.5:
         figure[-rng.randint(1, (height - 1) // 2) :, -rng.randint(1, (width - 1) // 2) :] = 0
-    return figure[:: rng.choice([1, -1]), :: rng.choice([1, -1])]
+    return _flipped(rng, figure)
 
 
 def sprite(rng: Random, height: int, width: int) -> Canvas:
@@ -95,6 +98,75 @@ def holed(rng: Random, height: int, width: int, holes: int = 1) -> Canvas:
         inner = figure[row + 1 if row == 0 else -2, col + 1 if col == 0 else -2]
         if inner and rng.random() < 0.5:
             figure[row, col] = 0
+    return figure
+
+
+def skyline(rng: Random, height: int, width: int) -> Canvas:
+    """Columns of different heights on one base."""
+    return _standing(rng, height, width, list)
+
+
+def stairs(rng: Random, height: int, width: int) -> Canvas:
+    return _standing(rng, height, width, sorted)
+
+
+def _standing(rng: Random, height: int, width: int, order: Callable[[list[int]], list[int]]) -> Canvas:
+    lying = rng.random() < 0.5
+    reach, count = (width, height) if lying else (height, width)
+    lengths = [reach, *(rng.randint(1, reach) for _ in range(count - 1))]
+    rng.shuffle(lengths)
+    figure = (np.arange(reach)[:, None] < order(lengths)).astype(int)
+    return _flipped(rng, figure.T if lying else figure)
+
+
+def worm(rng: Random, height: int, width: int) -> Canvas:
+    """A thin line that winds from one corner to the opposite one."""
+    steps = [0] * (height - 1) + [1] * (width - 1)
+    rng.shuffle(steps)
+    figure, across = blank(height, width), np.cumsum([0, *steps])
+    figure[np.arange(len(across)) - across, across] = 1
+    return _flipped(rng, figure)
+
+
+def slabs(rng: Random, height: int, width: int) -> Canvas:
+    """A thick bar each way, which makes a fat L, T or cross."""
+    figure = blank(height, width)
+    for side in (figure, figure.T):
+        thickness = rng.randint(max(1, len(side) // 3), max(1, 2 * len(side) // 3))
+        start = rng.randint(0, len(side) - thickness)
+        side[start : start + thickness] = 1
+    return figure
+
+
+def pebble(rng: Random, height: int, width: int) -> Canvas:
+    """A block with most of its corners rounded off."""
+    figure, most = blank(height, width, 1), (min(height, width) - 1) // 2
+    if not most:
+        return notched(rng, height, width)
+    depth = np.add.outer(np.arange(height), np.arange(width))
+    for corner in (figure, figure[::-1], figure[:, ::-1], figure[::-1, ::-1]):
+        corner[depth < rng.choice([0, 1, most, most])] = 0
+    return figure
+
+
+def _flipped(rng: Random, figure: Canvas) -> Canvas:
+    return figure[:: rng.choice([1, -1]), :: rng.choice([1, -1])]
+
+
+_KINDS: tuple[Figure, ...] = (blob, glyph, notched, sprite, skyline, stairs, worm, slabs, pebble, block)
+# The second kind of a style keeps the first from running out of different forms.
+_VARIED_KINDS: tuple[Figure, ...] = (blob, skyline, slabs, worm)
+_SECOND_KIND_SHARE = 0.15
+
+
+def figure_style(seed: int) -> Figure:
+    """The figures of one task: nearly all of one kind, as if one hand had drawn them."""
+    second, first = divmod(seed % (len(_KINDS) * len(_VARIED_KINDS)), len(_KINDS))
+
+    def figure(rng: Random, height: int, width: int) -> Canvas:
+        kind = _VARIED_KINDS[second] if rng.random() < _SECOND_KIND_SHARE else _KINDS[first]
+        return kind(rng, height, width)
+
     return figure
 
 

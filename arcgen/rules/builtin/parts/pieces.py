@@ -1,5 +1,6 @@
 """The objects in a grid, and what can be measured of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -111,12 +112,43 @@ class Piece:
     def moved(self, down: int, across: int) -> "Piece":
         return Piece(self.patch, self.top + down, self.left + across)
 
+    def colored(self, color: int, where: Mask | None = None) -> "Piece":
+        """This piece with its cells in one colour: all of them, or those in `where`."""
+        changed = self.mask if where is None else self.mask & where
+        return Piece(np.where(changed, color, self.patch), self.top, self.left)
+
+    def redrawn(self, patch: Canvas) -> "Piece":
+        """Another patch with the same top left corner."""
+        return Piece(patch, self.top, self.left)
+
+    def draw(self, grid: Canvas) -> None:
+        """Paint this piece in place, over whatever is there, as far as it lies on the grid."""
+        top, left = max(0, self.top), max(0, self.left)
+        window = grid[top : max(0, self.bottom + 1), left : max(0, self.right + 1)]
+        patch = self.patch[top - self.top :, left - self.left :][: window.shape[0], : window.shape[1]]
+        np.copyto(window, patch, where=patch != 0)
+
     def paint(self, grid: Canvas, color: int) -> None:
         """Give this piece's cells one colour in place; 0 erases it."""
         grid[self.box][self.mask] = color
 
     def stamp(self, grid: Canvas, *, cover: bool = False) -> None:
         stamp(grid, self.patch, self.top, self.left, cover=cover)
+
+
+def slab(top: int, left: int, height: int, width: int, color: int) -> Piece:
+    """A solid rectangle, which may be empty."""
+    return Piece(np.full((max(0, height), max(0, width)), color), top, left)
+
+
+def traced(trail: Sequence[Cell], color: int) -> Piece:
+    """The piece that has just these cells."""
+    require(trail)
+    rows, cols = np.array(trail).T
+    top, left = int(rows.min()), int(cols.min())
+    patch = np.zeros((rows.max() - top + 1, cols.max() - left + 1), dtype=int)
+    patch[rows - top, cols - left] = color
+    return Piece(patch, top, left)
 
 
 def find_pieces(grid: Canvas | Mask, *, diagonal: bool = True, by_color: bool = False) -> list[Piece]:

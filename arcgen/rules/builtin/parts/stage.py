@@ -1,18 +1,15 @@
 """The stage on which a family sets one scene."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.parts.canvas import Canvas, Mask, Unfit, blank, cells, require
-from arcgen.rules.builtin.parts.figures import any_figure
+from arcgen.rules.builtin.parts.figures import Figure, figure_style
 from arcgen.rules.builtin.parts.pieces import Piece
-
-Figure = Callable[[Random, int, int], Canvas]
 
 # A smaller grid cannot spare its rim.
 _ROOMY = 10
@@ -31,7 +28,9 @@ class Stage:
         *,
         inks_in_use: int = 9,
         clear_rim: bool = False,
+        style: int | None = None,
     ) -> None:
+        """`style` is any number that is the same for all scenes of a task; it picks the kind of figures."""
         self.rng = rng
         self.rows, self.cols = shape
         self.out_rows, self.out_cols = output_shape
@@ -44,6 +43,10 @@ class Stage:
         self._cycle = self.inks[:inks_in_use]
         self.clear_rim = clear_rim and min(shape) >= _ROOMY
         self._inks_used = 0
+        self.style = rng.getrandbits(16) if style is None else style
+        self._kind = figure_style(self.style)
+        # How many patches have been put on the stage.
+        self.placed = 0
 
     def between(self, low: int, high: int) -> int:
         require(low <= high)
@@ -54,6 +57,20 @@ class Stage:
         require(self._cycle)
         self._inks_used += 1
         return self._cycle[(self._inks_used - 1) % len(self._cycle)]
+
+    def ink_besides(self, *colors: int) -> int:
+        """The next free colour that is none of these."""
+        for _ in self._cycle:
+            if (color := self.ink()) not in colors:
+                return color
+        spare = [color for color in self.inks if color not in colors]
+        require(spare)
+        return spare[0]
+
+    @property
+    def inks_wanted(self) -> int:
+        """How many free colours the scene should show."""
+        return len(self._cycle)
 
     def distinct_inks(self, least: int, most: int | None = None) -> list[int]:
         """From `least` to `most` different free colours, shuffled. `ink` may give them out again."""
@@ -86,25 +103,29 @@ class Stage:
         """Whether the scene has yet to reach the density."""
         return bool(np.count_nonzero(self.grid) < self.density * self.grid.size)
 
-    def figure(self, side: int | None = None, kind: Figure = any_figure) -> Canvas:
+    def shape(self, height: int, width: int) -> Canvas:
+        """A shape of 0 and 1 in the task's style, of just that size."""
+        return self._kind(self.rng, height, width)
+
+    def figure(self, side: int | None = None, kind: Figure | None = None) -> Canvas:
         """A shape of 0 and 1, at most `side` long; multiply it by a colour."""
         side = side or self.side
         low = max(2, side - 2)
-        return kind(
-            self.rng, min(self.between(low, side), self.rows), min(self.between(low, side), self.cols)
-        )
+        height, width = min(self.between(low, side), self.rows), min(self.between(low, side), self.cols)
+        return (kind or self._kind)(self.rng, height, width)
 
     def spots(self, height: int, width: int, *, gap: int = 1, edge: int = 0) -> Mask:
         """The top-left corners at which that box is `gap` from all taken cells and `edge` from the rim."""
-        free = np.zeros_like(self.taken)
+        free = np.zeros(self.taken.shape, dtype=bool)
         rows, cols = self.rows - height + 1, self.cols - width + 1
         if min(rows, cols) > 2 * edge:
-            padded = np.zeros((self.rows + 2 * gap, self.cols + 2 * gap), dtype=bool)
-            padded[gap : gap + self.rows, gap : gap + self.cols] = self.taken
-            strips = sliding_window_view(padded, height + 2 * gap, axis=0).max(axis=2)
-            blocked = sliding_window_view(strips, width + 2 * gap, axis=1).max(axis=2)
+            # Running totals give the number of taken cells in any box from its four corners.
+            totals = np.zeros((self.rows + 2 * gap + 1, self.cols + 2 * gap + 1), dtype=int)
+            totals[gap + 1 : gap + 1 + self.rows, gap + 1 : gap + 1 + self.cols] = self.taken
+            totals = totals.cumsum(axis=0).cumsum(axis=1)
+            strips = totals[height + 2 * gap :] - totals[:rows]
             inner = slice(edge, rows - edge), slice(edge, cols - edge)
-            free[inner] = ~blocked[inner]
+            free[inner] = (strips[:, width + 2 * gap :] == strips[:, :cols])[inner]
         return free
 
     def put(self, patch: Canvas, top: int, left: int) -> Piece:
@@ -112,6 +133,7 @@ class Stage:
         piece = Piece(patch, top, left)
         piece.stamp(self.grid, cover=True)
         self.taken[piece.box] = True
+        self.placed += 1
         return piece
 
     def try_place(

@@ -1,0 +1,92 @@
+"""Plain rules that even out a lopsided figure."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from arcgen.core.tasks import Shape
+from arcgen.rules.builtin.family import Family, color, part
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, only
+from arcgen.rules.builtin.parts.pieces import Piece, slab
+from arcgen.rules.builtin.parts.plain import EachShape, Inked, any_way, lanes
+from arcgen.rules.builtin.parts.stage import Stage
+
+
+@dataclass(frozen=True)
+class EvenedArms(Inked, EachShape):
+    """The short arms of each cross grow to match the long ones."""
+
+    mechanic = "symmetry_completion"
+    categories = ("pattern_completion", "geometric")
+
+    match: str = part("longest", "opposite")
+
+    def sentence(self) -> str:
+        match = "the longest" if self.match == "longest" else "the opposite arm, if that is longer"
+        return f"Each arm of each cross grows to the length of {match}, {self._in_ink()}."
+
+    def prop(self, stage: Stage, ink: int) -> Canvas:
+        longest = stage.between(2, max(2, stage.side // 2 + 1))
+        up, down, left, right = (
+            longest,
+            stage.between(1, longest - 1),
+            *(stage.between(1, longest) for _ in "lr"),
+        )
+        cross = blank(up + down + 1, left + right + 1)
+        cross[up] = cross[:, left] = ink
+        return any_way(stage, cross)
+
+    def becomes(self, piece: Piece, grid: Canvas) -> list[Piece]:
+        row, col = int(piece.mask.sum(axis=1).argmax()), int(piece.mask.sum(axis=0).argmax())
+        down, across = max(row, piece.height - 1 - row), max(col, piece.width - 1 - col)
+        if self.match == "longest":
+            down = across = max(down, across)
+        row, col, ink = piece.top + row, piece.left + col, self._ink(piece.color)
+        return [
+            slab(row - down, col, 2 * down + 1, 1, ink),
+            slab(row, col - across, 1, 2 * across + 1, ink),
+            piece,
+        ]
+
+
+@dataclass(frozen=True)
+class EvenedBranches(Family):
+    """The branches on the two sides of a trunk are made equal."""
+
+    mechanic = "symmetry_completion"
+    categories = ("geometric", "pattern_completion")
+
+    even: str = part("grown", "pruned")
+    change: str = part("plain", "marked")
+    trunk: int = color()
+    accent: int = color()
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return min(shape) >= 5
+
+    def sentence(self) -> str:
+        marked = self.change == "marked"
+        if self.even == "grown":
+            change = f"the shorter grows to match the longer{', in $accent' if marked else ''}"
+        else:
+            change = (
+                f"what the longer has more than the shorter turns {'$accent' if marked else '$background'}"
+            )
+        return f"Of each two branches on opposite sides of the $vertical $trunk trunk, {change}."
+
+    def scene(self, stage: Stage) -> Canvas:
+        col = stage.between(max(2, stage.cols // 3), min(stage.cols - 3, 2 * stage.cols // 3))
+        reach = min(col, stage.cols - 1 - col)
+        for row in lanes(stage, stage.rows, 2 * reach):
+            stage.grid[row, col - stage.between(1, reach) : col + stage.between(1, reach) + 1] = stage.ink()
+        stage.grid[:, col] = self.trunk
+        return stage.grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        col = only(np.flatnonzero((grid == self.trunk).all(axis=0)))
+        reach = min(col, grid.shape[1] - 1 - col)
+        tree = grid[:, col - reach : col + reach + 1]
+        image = tree[:, ::-1].copy()
+        odd = (tree == 0) & (image != 0) if self.even == "grown" else (tree != 0) & (image == 0)
+        tree[odd] = self.accent if self.change == "marked" else image[odd]
+        return grid

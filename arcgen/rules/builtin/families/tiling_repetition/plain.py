@@ -1,0 +1,303 @@
+"""Plain rules that repeat the input, or each thing in it."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from arcgen.core.tasks import Shape
+from arcgen.rules.builtin.family import Family, color, constant, part
+from arcgen.rules.builtin.parts import trails
+from arcgen.rules.builtin.parts.canvas import Canvas, scale
+from arcgen.rules.builtin.parts.measures import parse_size
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.plain import (
+    EachShape,
+    Inked,
+    OfPicture,
+    cell_count,
+    is_multiple,
+    lanes,
+    spaced,
+)
+from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.parts.swatches import rim
+from arcgen.rules.builtin.parts.textures import noise, wallpaper
+from arcgen.rules.builtin.parts.trails import draw, through
+
+
+@dataclass(frozen=True)
+class LaidOutCopies(OfPicture):
+    """Copies of the input are laid out in a fixed figure."""
+
+    mechanic = "tiling_repetition"
+    categories = ("geometric", "pattern_completion")
+    relation = "expand"
+
+    layout: str = part("stairs", "rim", "diagonals", "tee")
+    rest: str = part("empty", "filled")
+    times: int = constant(3, 2, 4, 5)
+    accent: int = color()
+
+    @property
+    def coherent(self) -> bool:
+        return self.layout == "stairs" or (self.times % 2 == 1 if self.layout == "tee" else self.times > 2)
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return is_multiple(shape, output_shape, self.times, self.times)
+
+    def sentence(self) -> str:
+        layout = {
+            "stairs": "on the diagonal from the $top_left and $below it",
+            "rim": "round the rim",
+            "diagonals": "on the two diagonals",
+            "tee": "of the $top $row and the middle $column",
+        }
+        return (
+            f"Of {self.times} by {self.times} blocks, those {layout[self.layout]} are copies of the input; "
+            f"the others are {'$accent' if self.rest == 'filled' else '$background'}."
+        )
+
+    def apply(self, grid: Canvas) -> Canvas:
+        down, across = np.indices((self.times, self.times))
+        layout = {
+            "stairs": across <= down,
+            "rim": rim(down),
+            "diagonals": (down == across) | (down + across == self.times - 1),
+            "tee": (down == 0) | (across == self.times // 2),
+        }[self.layout]
+        rest = self.accent if self.rest == "filled" else 0
+        return np.where(scale(layout, *grid.shape), np.tile(grid, layout.shape), rest)
+
+
+@dataclass(frozen=True)
+class SinkingCopies(OfPicture):
+    """The input is repeated, and each copy has sunk or faded a step further."""
+
+    mechanic = "tiling_repetition"
+    categories = ("pattern_completion", "geometric")
+    relation = "expand"
+
+    step: str = part("sunk", "faded", "covered")
+    blocks: str = constant("1x3", "1x2", "1x4", "1x5", "2x2", "3x3", "4x4")
+    accent: int = color()
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        down, across = parse_size(self.blocks)
+        return shape[0] >= across - 1 and is_multiple(shape, output_shape, down, across)
+
+    def sentence(self) -> str:
+        down, across = parse_size(self.blocks)
+        step = {
+            "sunk": "has slid one cell further $down out of its block",
+            "faded": "has lost one more $row at the $top",
+            "covered": "has one more $row at the $top painted $accent",
+        }
+        bands = f" There are {down} such bands." if down > 1 else ""
+        return f"The input is repeated {across} times $rightward, and each new copy {step[self.step]}.{bands}"
+
+    def apply(self, grid: Canvas) -> Canvas:
+        down, across = parse_size(self.blocks)
+        copies = [np.roll(grid, steps if self.step == "sunk" else 0, axis=0) for steps in range(across)]
+        for steps, copy in enumerate(copies):
+            copy[:steps] = self.accent if self.step == "covered" else 0
+        return np.tile(np.hstack(copies), (down, 1))
+
+
+@dataclass(frozen=True)
+class WrappedMargin(OfPicture):
+    """The input gets a margin in which it starts again."""
+
+    mechanic = "tiling_repetition"
+    categories = ("pattern_completion", "geometric")
+    relation = "expand"
+
+    sides: str = part("all", "two", "cross")
+    margin: int = constant(1, 2, 3, 4, 5)
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        added = self.margin * (1 if self.sides == "two" else 2)
+        return self.margin < min(shape) and output_shape == (shape[0] + added, shape[1] + added)
+
+    def sentence(self) -> str:
+        sides = "at the $bottom and the $right" if self.sides == "two" else "on every side"
+        corners = ", but the corners stay $background" if self.sides == "cross" else ""
+        return f"The input is continued like wallpaper for {cell_count(self.margin)} {sides}{corners}."
+
+    def apply(self, grid: Canvas) -> Canvas:
+        output = np.pad(grid, (0 if self.sides == "two" else self.margin, self.margin), mode="wrap")
+        if self.sides == "cross":
+            outer = np.r_[: self.margin, -self.margin : 0]
+            output[np.ix_(outer, outer)] = 0
+        return output
+
+
+@dataclass(frozen=True)
+class RowBands(OfPicture):
+    """Each row of the input is repeated to fill a band of its own."""
+
+    mechanic = "tiling_repetition"
+    categories = ("geometric", "pattern_completion")
+    relation = "expand"
+
+    band: str = part("thick", "thin", "ruled")
+    times: int = constant(2, 3, 4, 5)
+    accent: int = color()
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return is_multiple(shape, output_shape, self.times, self.times)
+
+    def sentence(self) -> str:
+        band = {
+            "thick": f"made {self.times} cells thick",
+            "thin": f"followed $below by a $background band {cell_count(self.times - 1)} thick",
+            "ruled": f"followed $below by a $accent band {cell_count(self.times - 1)} thick",
+        }
+        return f"Each $row is repeated {self.times} times end to end, and {band[self.band]}."
+
+    def apply(self, grid: Canvas) -> Canvas:
+        output = np.tile(grid, self.times).repeat(self.times, axis=0)
+        if self.band != "thick":
+            output[np.arange(len(output)) % self.times > 0] = self.accent if self.band == "ruled" else 0
+        return output
+
+
+@dataclass(frozen=True)
+class Twins(Inked, EachShape):
+    """Each shape gets a copy next to it."""
+
+    mechanic = "tiling_repetition"
+    categories = ("object_centric", "geometric")
+
+    where: str = part("beside", "flanking", "square")
+
+    def sentence(self) -> str:
+        where = {
+            "beside": "a copy $right_of it",
+            "flanking": "a copy $left_of it and one $right_of it",
+            "square": "three copies, which make a block of two by two with it at the $top_left",
+        }
+        return f"Each shape gets {where[self.where]}, one cell apart and {self._in_ink()}."
+
+    def prop(self, stage: Stage, ink: int) -> Canvas:
+        return stage.figure(min(stage.side, 4)) * ink
+
+    def becomes(self, piece: Piece, grid: Canvas) -> list[Piece]:
+        steps = {"beside": [(0, 1)], "flanking": [(0, 1), (0, -1)], "square": [(0, 1), (1, 0), (1, 1)]}
+        copy = piece.colored(self._ink(piece.color))
+        return [
+            piece,
+            *(copy.moved(y * (piece.height + 1), x * (piece.width + 1)) for y, x in steps[self.where]),
+        ]
+
+
+@dataclass(frozen=True)
+class BeadedBorder(Family):
+    """A short run of colours is continued along the edge of the grid."""
+
+    mechanic = "tiling_repetition"
+    categories = ("pattern_completion",)
+    inks = (2, 5)
+
+    path: str = part("rim", "hook", "fork")
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return min(shape) >= 4
+
+    def sentence(self) -> str:
+        path = {
+            "rim": "$clockwise all round the edge",
+            "hook": "along the $top edge and on along the $right edge",
+            "fork": "from the corner along both the $top and the $left edge",
+        }
+        return f"The run of colours in the $top_left corner is repeated {path[self.path]}."
+
+    def scene(self, stage: Stage) -> Canvas:
+        colors = stage.distinct_inks(2, min(5, stage.cols - 2))
+        run = [colors[0]] * stage.between(0, int(len(colors) < stage.cols - 2)) + colors
+        stage.grid[0, : len(run)] = run
+        return stage.grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        run, (rows, cols) = grid[0, : (grid[0] == 0).argmax()].tolist(), grid.shape
+        paths = {
+            "rim": [trails.rim(rows, cols)],
+            "hook": [through((0, 0), (0, cols - 1), (rows - 1, cols - 1))],
+            "fork": [through((0, 0), (0, cols - 1)), through((0, 0), (rows - 1, 0))],
+        }
+        for path in paths[self.path]:
+            draw(grid, path, *run)
+        return grid
+
+
+@dataclass(frozen=True)
+class Dashes(Inked):
+    """Each dash is repeated along its row."""
+
+    mechanic = "tiling_repetition"
+    categories = ("pattern_completion", "object_centric")
+
+    gap: str = part("one", "own")
+    ways: str = part("both", "onward")
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return shape[0] >= 3 and shape[1] >= 8
+
+    def sentence(self) -> str:
+        gap = "of one cell" if self.gap == "one" else "as long as itself"
+        ways = "$leftward and $rightward" if self.ways == "both" else "$rightward"
+        return f"Each dash is repeated {ways} to the edge, with gaps {gap}, {self._in_ink()}."
+
+    def scene(self, stage: Stage) -> Canvas:
+        for row in lanes(stage, stage.rows, 6):
+            length = stage.between(1 if self.gap == "own" else 2, max(3, stage.cols // 5))
+            left = stage.between(0, (stage.cols - length) // (1 if self.ways == "both" else 3))
+            stage.grid[row, left : left + length] = stage.ink()
+        return stage.grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        output = grid.copy()
+        for dash in find_pieces(grid):
+            pitch = dash.width + (1 if self.gap == "one" else dash.width)
+            copy = dash.colored(self._ink(dash.color))
+            for left in range(
+                dash.left % pitch - pitch if self.ways == "both" else dash.left, grid.shape[1], pitch
+            ):
+                copy.moved(0, left - dash.left).draw(output)
+        return np.where(grid, grid, output)
+
+
+@dataclass(frozen=True)
+class DittoRows(Family):
+    """The empty rows repeat the patterned row before them."""
+
+    mechanic = "tiling_repetition"
+    categories = ("pattern_completion", "geometric")
+
+    repeat: str = part("all", "alternate", "swaying")
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return shape[0] >= 7 and shape[1] >= 3
+
+    def sentence(self) -> str:
+        how = {
+            "all": "in every $row",
+            "alternate": "in every second $row",
+            "swaying": "in every $row, every second copy one cell further $right,",
+        }
+        return f"Each patterned $row is repeated $down {how[self.repeat]} as far as the next one or the edge."
+
+    def scene(self, stage: Stage) -> Canvas:
+        colors = stage.distinct_inks(1, 9)
+        rows = spaced(stage, stage.between(2, 2 + stage.rows // 8), 0, stage.rows - 2, 3)
+        for index, row in enumerate(rows):
+            own = colors[index :: len(rows)] or colors
+            stage.grid[row] = wallpaper(noise(stage.rng, 1, stage.between(3, 6), own, 0.55), 1, stage.cols)
+        return stage.grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        for start, stop in pairwise([*np.flatnonzero(grid.any(axis=1)), len(grid)]):
+            grid[start : stop : 1 if self.repeat == "all" else 2] = grid[start]
+            if self.repeat == "swaying":
+                grid[start + 1 : stop : 2, 1:] = grid[start, :-1]
+        return grid
