@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, constant, part
-from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, pad
+from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, only, pad
 from arcgen.rules.builtin.parts.figures import ring, worm
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.plain import any_way, lanes

@@ -7,7 +7,7 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, constant, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, cells, scale, trim
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, cells, require, scale, trim
 from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import Piece, slab
 from arcgen.rules.builtin.parts.plain import EachShape, Inked, OfPicture, cell_count, is_multiple, span
