@@ -1,4 +1,4 @@
-"""Write a task set as an ARC folder or as Kaggle's files, or draw fresh pairs from the rules of a run.
+"""Write a task set in a layout that other ARC projects read, or draw fresh pairs from the rules of a run.
 
 Exits with 1 if a task got fewer fresh pairs than were asked for.
 """
@@ -27,6 +27,7 @@ def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
         choices=FORMATS,
         default="arc",
         help="arc: one file a task (the default); kaggle: challenges and solutions; "
+        "jsonl: taskspec records for other harnesses; "
         "pairs: fresh pairs, which teach the set's rules to a model that is trained on them",
     )
     add("--no-answers", action="store_true", help="leave the test outputs out")

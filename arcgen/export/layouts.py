@@ -1,6 +1,6 @@
-"""Whole tasks, as ARC's folder or as Kaggle's pair of files."""
+"""Whole tasks, as ARC's folder, as Kaggle's pair of files or as taskspec records."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -9,6 +9,8 @@ from arcgen.core.errors import InputError
 from arcgen.core.fingerprint import canary, fingerprint
 from arcgen.core.tasks import Task
 from arcgen.export.folder import compact, replace_export
+from arcgen.sets.records import records_text
+from arcgen.sets.runfolder import RECORDS
 from arcgen.sets.taskfiles.kaggle import CHALLENGES, SOLUTIONS
 from arcgen.sets.taskfiles.names import task_file_stems
 
@@ -38,11 +40,13 @@ def write_set(
     tasks: Mapping[str, Task], folder: str | Path, format: str = "arc", answers: bool = True
 ) -> Export:
     """Write the tasks to a folder that is new, empty or an earlier export, and open to its owner only."""
-    if format not in ("arc", "kaggle"):
-        raise InputError(f"the format of whole tasks is arc or kaggle, not {format!r}")
+    if format not in LAYOUTS:
+        raise InputError(f"the format of whole tasks is one of {', '.join(LAYOUTS)}, not {format!r}")
+    if format == "jsonl" and not answers:
+        raise InputError("a record needs its answer as a target, so --format jsonl takes no --no-answers")
     seal = fingerprint(tasks.values())
     shown = tasks if answers else {key: task.without_answers() for key, task in tasks.items()}
-    files = _arc_files(shown, canary(seal)) if format == "arc" else _kaggle_files(shown)
+    files = LAYOUTS[format](shown, canary(seal))
     replace_export(Path(folder), chain(files, [about(seal)]))
     count = sum(bool(pair.output) for task in shown.values() for pair in task.test)
     return Export(Path(folder), len(tasks), seal, canary(seal), count)
@@ -59,7 +63,11 @@ def _arc_files(tasks: Mapping[str, Task], mark: str) -> Iterator[tuple[str, str]
         yield f"{stem}.json", compact(tasks[task_id].to_json() | own_id | {"canary": mark})
 
 
-def _kaggle_files(tasks: Mapping[str, Task]) -> list[tuple[str, str]]:
+def _record_files(tasks: Mapping[str, Task], mark: str) -> list[tuple[str, str]]:
+    return [(RECORDS, records_text(tasks, canary=mark))]
+
+
+def _kaggle_files(tasks: Mapping[str, Task], mark: str) -> list[tuple[str, str]]:
     """Kaggle's notebooks loop over every key, so these files have no room for the canary."""
     challenges = {key: compact(task.without_answers().to_json()) for key, task in tasks.items()}
     files = [(_KAGGLE_PREFIX + CHALLENGES, _object(challenges))]
@@ -79,3 +87,10 @@ def _object(texts: Mapping[str, str]) -> str:
     """Members are turned into text one by one, since a large set's lists would not fit in memory."""
     members = (f"{compact(key).rstrip()}:{text.rstrip()}" for key, text in texts.items())
     return "{" + ",\n".join(members) + "}\n"
+
+
+LAYOUTS: dict[str, Callable[[Mapping[str, Task], str], Iterable[tuple[str, str]]]] = {
+    "arc": _arc_files,
+    "kaggle": _kaggle_files,
+    "jsonl": _record_files,
+}

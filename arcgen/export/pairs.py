@@ -1,6 +1,6 @@
 """Fresh pairs from each task's rule, in RE-ARC's layout: one list of pairs a task."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -25,6 +25,8 @@ from arcgen.sets.taskfiles.names import task_file_stems
 
 # Starting a worker takes about as long as drawing this many pairs.
 _PAIRS_PER_WORKER = 500
+# A pair from the sandbox costs about as much as this many built-in ones.
+_COST_OF_A_PROGRAM = 20
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def write_pairs(task_set: TaskSet, folder: Path, count: int, seed: int = 0) -> E
     short: dict[str, str] = {}
 
     def files() -> Iterator[tuple[str, str]]:
-        draw, workers = partial(_draw, count, seed, taken), len(jobs) * count // _PAIRS_PER_WORKER
+        draw, workers = partial(_draw, count, seed, taken), _worthwhile_workers(jobs.values(), count)
         with progress("Drawing", len(jobs)) as show, parallel_map(draw, jobs.values(), workers) as results:
             for done, (key, drawn) in enumerate(zip(jobs, results, strict=True), 1):
                 if drawn.pair_count < count:
@@ -75,6 +77,11 @@ def write_pairs(task_set: TaskSet, folder: Path, count: int, seed: int = 0) -> E
 def _job(task_set: TaskSet, task_id: str) -> _Job:
     run = task_set.runs.get(task_id)
     return _Job(task_set.tasks[task_id], run.rule_source(task_id) if run else None)
+
+
+def _worthwhile_workers(jobs: Collection[_Job], count: int) -> int:
+    cost = sum(_COST_OF_A_PROGRAM if job.source.kind == "program" else 1 for job in jobs if job.source)
+    return min(len(jobs), cost * count // _PAIRS_PER_WORKER)
 
 
 def _draw(count: int, seed: int, taken: frozenset[int], job: _Job) -> _Drawn:

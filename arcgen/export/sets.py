@@ -5,10 +5,10 @@ from pathlib import Path
 from arcgen.core.disguise import disguised_set
 from arcgen.core.errors import InputError
 from arcgen.export.folder import earlier_export
-from arcgen.export.layouts import Export, write_set
+from arcgen.export.layouts import LAYOUTS, Export, write_set
 from arcgen.sets.taskfiles import TaskSet, read_tasks
 
-FORMATS = ("arc", "kaggle", "pairs")
+FORMATS = (*LAYOUTS, "pairs")
 DEFAULT_PAIRS = 100
 
 

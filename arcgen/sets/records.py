@@ -61,15 +61,21 @@ def task_records(task_id: str, task: Task) -> list[dict[str, Any]]:
     ]
 
 
-def write_records(path: Path, tasks: Mapping[str, Task]) -> None:
-    """Replace the file with these tasks' records, or leave it alone if any is invalid."""
+def records_text(tasks: Mapping[str, Task], **metadata: str) -> str:
+    """These tasks' records as JSON Lines, each with this further metadata."""
     lines = []
     for task_id, task in tasks.items():
         for record in task_records(task_id, task):
+            record["metadata"] |= metadata
             if errors := taskspec.validate_task(record):
-                raise InputError(f"{path}: task {task_id}: {errors[0].message}")
+                raise InputError(f"task {task_id}: {errors[0].message}")
             lines.append(json.dumps(record, separators=(",", ":")) + "\n")
-    write_file(path, "".join(lines))
+    return "".join(lines)
+
+
+def write_records(path: Path, tasks: Mapping[str, Task]) -> None:
+    """Replace the file with these tasks' records, or leave it alone if any is invalid."""
+    write_file(path, records_text(tasks))
 
 
 @cache

@@ -10,6 +10,7 @@ from arcgen.core.errors import InputError
 from arcgen.core.fingerprint import canary, fingerprint
 from arcgen.export import export, write_set
 from arcgen.export.folder import replace_export
+from arcgen.export.layouts import LAYOUTS
 from arcgen.sets.taskfiles import read_tasks
 from tests.sets.strategies import task_sets
 from tests.sets.test_reader import AWKWARD, RAW, TASKS, A, B, save
@@ -26,7 +27,7 @@ def source(tmp_path):
     return save(tmp_path, {"set.json": RAW})
 
 
-@FORMATS
+@pytest.mark.parametrize("layout", LAYOUTS)
 @settings(max_examples=15)
 @given(task_sets)
 def test_what_is_written_reads_back_equal(tmp_path, layout, tasks):
@@ -124,6 +125,7 @@ def test_a_disguised_export_is_the_set_that_scoring_makes(source, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
+        (["--format", "jsonl", "--no-answers"], "needs its answer"),
         (["--pairs", "5"], "needs --format pairs"),
         (["--format", "pairs", "--no-answers"], "whole tasks"),
         (["--format", "pairs"], "need the tasks' rules"),
