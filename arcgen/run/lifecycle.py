@@ -18,7 +18,8 @@ from arcgen.core.storage import data_dir
 from arcgen.core.terminal import notice
 from arcgen.endpoint.options import endpoint_configured
 from arcgen.endpoint.usage import Usage
-from arcgen.plan import Plan, reference_of_plan
+from arcgen.plan import Plan, extend_plan, reference_of_plan
+from arcgen.run.assessor import Assessor
 from arcgen.run.exclusions import ExcludedSet, read_exclusions, stored_exclusions
 from arcgen.run.history import History
 from arcgen.run.loop import Pipeline
@@ -105,6 +106,7 @@ def resume(
         notice(f"Author: {run.settings.author_text}, because the run began with it.")
         excluded = [*stored_exclusions(run.folder, saved.excluded), *added]
         recover(run)
+        run.forgive_failures()
         slots = run.slots_of(task_ids)
         scored = {key for scoring in scorings(run.folder.path) for key in scoring.task_ids}
         author = _open_author(run, own)
@@ -147,8 +149,6 @@ def _own_reference(run: Run, named: str | Path | None) -> Reference:
 def _extended(saved: Saved, reference: Reference, n: int | None, per_mechanic: int | None) -> Plan:
     if n is None and per_mechanic is None:
         return saved.plan
-    from arcgen.plan import extend_plan
-
     return extend_plan(saved.plan, reference, saved.settings.seed, n=n, per_mechanic=per_mechanic)
 
 
@@ -216,16 +216,19 @@ def _complete(
     before = run.ledger.tasks
     if run.open_slots and (forecast := author.forecast_notice([run.plan.slots[i] for i in run.open_slots])):
         notice(forecast)
-    try:
-        Pipeline(run, author, history, reference, scored).fill()
-    except (Stopped, KeyboardInterrupt) as stop:
-        stopped = stop
-    try:
-        comparison = write_outputs(run, reference, author)
-    except OSError as error:
-        stopped = stopped or Stopped(f"cannot write to {run.folder.path}: {error.strerror or error}")
-    except Stopped as stop:
-        stopped = stopped or stop
+    with Assessor(
+        reference, local_slots=len(run.open_slots) * (run.settings.author == "builtin")
+    ) as assessor:
+        try:
+            Pipeline(run, author, history, reference, scored).fill()
+        except (Stopped, KeyboardInterrupt) as stop:
+            stopped = stop
+        try:
+            comparison = write_outputs(run, reference, author, assessor)
+        except OSError as error:
+            stopped = stopped or Stopped(f"cannot write to {run.folder.path}: {error.strerror or error}")
+        except Stopped as stop:
+            stopped = stopped or stop
     ledger = run.ledger
     return Outcome(
         folder=RunFolder(run.folder.path),

@@ -9,8 +9,10 @@ from queue import Empty, SimpleQueue
 from arcgen.authors.author import Attempt, Author, Candidate, Failure
 from arcgen.core.errors import Stopped
 from arcgen.core.seeds import derive_seed
+from arcgen.core.slots import Slot
 from arcgen.core.terminal import ShowProgress, progress
 from arcgen.endpoint.client import DRAIN_SECONDS
+from arcgen.endpoint.faults import RequestFailed
 from arcgen.endpoint.workers import wait_for
 from arcgen.plan import similar_slots
 from arcgen.rules.rejection import Rejection
@@ -24,10 +26,6 @@ _ROUNDS_WHEN_REOPENED = 4
 _MOST_REOPENINGS = 2
 
 
-class RequestFailed(Stopped):
-    pass
-
-
 class Pipeline:
     def __init__(
         self, run: Run, author: Author, history: History, reference: Reference, scored: Iterable[str]
@@ -38,6 +36,7 @@ class Pipeline:
         self._history = history
         self._reference = reference
         self._fixed = run.ledger.fixed.union(scored)
+        self._alternatives: dict[int, list[Slot]] = {}
         self._waiting: deque[int] = deque()
         self._running: dict[Future[Candidate], Attempt] = {}
         self._ended: SimpleQueue[Future[Candidate]] = SimpleQueue()
@@ -112,8 +111,16 @@ class Pipeline:
         slot, number = run.plan.slots[index], self._ledger.attempts[index] + 1
         earlier = tuple(self._ledger.failures[index].values())
         if moves := self._author.moves(earlier, run.max_rounds):
-            slot = [slot, *similar_slots(self._reference, slot)][: moves + 1][-1]
+            slot = [slot, *self._alternatives_for(index)][: moves + 1][-1]
         return Attempt(index, number, slot, derive_seed(run.settings.secret, index, number), earlier)
+
+    def _alternatives_for(self, index: int) -> list[Slot]:
+        """Ranked once, so that no anchor is tried twice, and so as to undo the drift of earlier moves."""
+        if index not in self._alternatives:
+            planned, kept = self._run.plan.slots, sorted(self._ledger.kept.items())
+            moved = [(planned[i], one.slot) for i, one in kept if i != index and one.slot != planned[i]]
+            self._alternatives[index] = similar_slots(self._reference, planned[index], moved)
+        return self._alternatives[index]
 
     def _next_ended(self, show: ShowProgress) -> Future[Candidate]:
         while True:

@@ -9,6 +9,7 @@ from arcgen.core.tasks import Task
 from arcgen.core.terminal import notice
 from arcgen.labelling.files import LabelFile
 from arcgen.labelling.jobs import LABEL
+from arcgen.run.assessor import Assessor
 from arcgen.run.card import dataset_card
 from arcgen.run.edits import card_digest, own_files, save_edits, task_text
 from arcgen.run.ledger import Ledger
@@ -20,35 +21,36 @@ from arcgen.sets.records import write_records
 from arcgen.sets.reference import Reference
 from arcgen.sets.taskfiles import TaskSet
 from arcgen.stats.difficulty import Evidence, judge_difficulty
-from arcgen.stats.sanity import Comparison, compare
+from arcgen.stats.sanity import Comparison
 
 
-def write_outputs(run: Run, reference: Reference, author: Author) -> Comparison:
-    # Late, since a run loads the drawing libraries while its tasks are being made.
-    from arcgen.views.chart import distribution_chart
-    from arcgen.views.images import refresh_images
-
+def write_outputs(run: Run, reference: Reference, author: Author, assessor: Assessor) -> Comparison:
     folder = run.folder.path
     run.journal.sync()
-    save_edits(run.folder, run.ledger.ever_kept)
     # Ids are hashes, so their order tells nothing of slots or rules.
     tasks = dict(sorted(run.ledger.tasks.items()))
+    evidence = author.difficulty({kept.task_id: index for index, kept in run.ledger.kept.items()})
+    later = _later_ratings(run, tasks, reference)
+    assessment = assessor.start(tasks, run.plan.slots, later or evidence)
+
+    save_edits(run.folder, run.ledger.ever_kept)
     _write_single_files(folder, run.ledger)
     write_records(folder / runfolder.RECORDS, tasks)
     lines = ",\n".join(f'"{key}":{task_text(task)}' for key, task in tasks.items())
     write_file(folder / runfolder.TASKS, f"{{\n{lines}\n}}\n")
 
-    evidence = author.difficulty({kept.task_id: index for index, kept in run.ledger.kept.items()})
-    later = _later_ratings(run, tasks, reference)
-    comparison = compare(tasks, reference, run.plan.slots, later or evidence)
+    comparison, chart = assessment()
     report = build_report(run, reference, comparison, author.report(), evidence)
     card = dataset_card(run, report, comparison, steered=later is None).encode()
     write_json(folder / runfolder.REPORT, report | {"card_sha256": card_digest(card)})
     write_file(folder / runfolder.CARD, card)
-    write_file(folder / runfolder.CHART, distribution_chart(tasks, reference), durable=False)
+    write_file(folder / runfolder.CHART, chart, durable=False)
     if run.finished:
         (folder / runfolder.UNFINISHED).unlink(missing_ok=True)
-    refresh_images(runfolder.RunFolder(folder))
+    if (folder / runfolder.IMAGES).exists():
+        from arcgen.views.images import refresh_images
+
+        refresh_images(runfolder.RunFolder(folder))
     return comparison
 
 

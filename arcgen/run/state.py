@@ -18,6 +18,7 @@ from arcgen.core.journal import Entry, Journal
 from arcgen.core.seeds import derive_seed
 from arcgen.core.storage import make_private, write_file
 from arcgen.core.tasks import Task
+from arcgen.endpoint.ledger import forgiven
 from arcgen.plan import Plan
 from arcgen.rules.rejection import Rejection
 from arcgen.run.exclusions import ExcludedSet
@@ -112,8 +113,6 @@ class Run:
     def forgive_failures(self) -> None:
         """Give back the attempts that a server's fault or too low a limit on output took from their slots."""
         replies = self.journal.entries("reply")
-        from arcgen.endpoint.ledger import forgiven
-
         keys = forgiven(replies, self.settings.endpoint)
         attempts = {key for reply in replies if reply["key"] in keys for key in _attempt_keys(reply)}
         for index, failures in self.ledger.failures.items():

@@ -1,7 +1,7 @@
 from arcgen.core.errors import Stopped
+from arcgen.endpoint.faults import RequestFailed
 from arcgen.rules.rejection import Rejection
 from arcgen.run.lifecycle import resume
-from arcgen.run.loop import RequestFailed
 from tests.run.runs import assert_files_agree, generate_small, report_of, tasks_of
 
 

@@ -125,6 +125,14 @@ def test_a_refused_model_is_not_saved_and_the_run_stays_finished(monkeypatch):
     assert not read_ledger(outcome.folder.path / "journal.jsonl").replaced
 
 
+def test_attempts_that_were_cut_off_come_back_with_a_higher_limit(monkeypatch):
+    with Loopback() as server:
+        use(server, monkeypatch)
+        stopped = generate_small(1, author="grids", max_rounds=1, endpoint={"max_output_tokens": 60})
+        assert continue_run(stopped).unfilled == stopped.unfilled == {0: {"bad_reply": 1}}
+        assert continue_run(stopped, max_output_tokens=5000).task_count == 1
+
+
 def test_runs_of_one_second_get_their_own_folders_and_one_run_has_one_writer(tmp_path, reference):
     about = Saved(plan_from_json(small_plan(1), "plan"), Settings()), reference, []
     with Run.create(tmp_path, *about) as first, Run.create(tmp_path, *about) as second:
