@@ -22,7 +22,7 @@ _SLOTS_WORTH_A_PROCESS = 24
 
 class Assessor:
     def __init__(self, reference: Reference, local_slots: int) -> None:
-        """`local_slots` will be filled by this machine. A run that waits for a model has time for a thread."""
+        """This machine is to fill `local_slots`. A run that waits for a model has time for a thread."""
         self._reference = reference
         apart = local_slots >= _SLOTS_WORTH_A_PROCESS and core_count() > 1
         self._helper: Executor = process_pool(1) if apart else ThreadPoolExecutor(1)
@@ -50,7 +50,7 @@ class Assessor:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._helper.shutdown(wait=False, cancel_futures=True)
+        self._helper.shutdown(cancel_futures=True)
 
 
 def _prepare(reference: Reference) -> None:

@@ -18,7 +18,12 @@ def test_the_card_seals_the_set_and_gives_nothing_away(script, reference):
     card, folder = card_of(outcome), outcome.folder
     for fact in (outcome.fingerprint, canary(outcome.fingerprint), __version__, "had not been scored"):
         assert fact in card
-    assert r"\<b\>a\|model" in card and r"rated by a \*rater\*" in card and "also steered" in card and "| mean level | 3.00 | 3.00 |" in card
+    assert (
+        r"\<b\>a\|model" in card
+        and r"rated by a \*rater\*" in card
+        and "also steered" in card
+        and "| mean level | 3.00 | 3.00 |" in card
+    )
     for private in ("hunter2", "Private sentence", str(folder.path), *tasks_of(folder.path)):
         assert private not in card
 
