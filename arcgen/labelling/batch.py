@@ -18,7 +18,7 @@ from arcgen.endpoint.batch import Answers, ask_all, journaled_answers
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.options import EndpointOptions, endpoint_configured
 from arcgen.labelling.files import LabelFile, anchors_of
-from arcgen.labelling.jobs import DESCRIBE, LABEL, TEST_TASKS, Entry, Job, disguised
+from arcgen.labelling.jobs import DESCRIBE, LABEL, TEST_TASKS, Entry, Job, disguised, rater_name
 from arcgen.sets.labels import SHIPPED, main_rater, path_beside
 from arcgen.sets.public import EVALUATION_SET, PUBLIC_SETS, load_public
 from arcgen.sets.reference import (
@@ -37,8 +37,6 @@ from arcgen.stats.difficulty import Difficulty, judge_difficulty
 from arcgen.stats.verdicts import MIN_VALUES
 
 _RETRIES = 2
-# In a journal key, this follows the id of a reference's task that was rated for comparison.
-_BASELINE = "baseline"
 
 Source = str | Path | None
 
@@ -108,6 +106,7 @@ class _Batch:
             raise InputError(f"the limit must be 1 or more, not {limit}")
         self._job, self._force = job, force
         self._options = options or EndpointOptions()
+        self._rater = rater_name(self._options)
         if tasks is not None and not endpoint_configured():
             raise InputError("--tasks needs an endpoint: set OPENAI_API_KEY or OPENAI_BASE_URL")
         self._set = read_tasks(next(each for each in (tasks, reference, EVALUATION_SET) if each is not None))
@@ -126,6 +125,7 @@ class _Batch:
         errors: dict[str, str] = {}
         with Journal(journal_path) as journal:
             file = LabelFile(path, self._job, self._set)
+            file.refuse_other_content()
             self._copy_default_reference()
             if endpoint_configured():
                 # Flags are not saved here as a run's are, so a budget is this command's own.
@@ -174,7 +174,7 @@ class _Batch:
         for task_id in self._chosen:
             texts, rating = self._shipped_entry(task_id)
             entry = Entry(texts | file.texts(task_id), file.ratings.get(SHIPPED, {}).get(task_id, rating))
-            file.put(task_id, entry, SHIPPED, keep_texts=file.has_texts(task_id))
+            file.put(task_id, entry, SHIPPED, SHIPPED, keep_texts=file.has_texts(task_id))
         file.save()
 
     def _try_out(self) -> Labelled:
@@ -185,22 +185,22 @@ class _Batch:
         answers = self._ask(endpoint, {task_id: self._shown(task_id) for task_id in chosen})
         endpoint.usage.show()
         answers.raise_if_stopped()
-        labelled = self._labelled(dict(sorted(answers.values.items())), self._options.model)
+        labelled = self._labelled(dict(sorted(answers.values.items())), self._rater)
         return replace(labelled, errors=answers.unusable)
 
     def _add_paid(self, file: LabelFile, endpoint: Endpoint) -> dict[str, str]:
         """Ask for what is not done, save the file, and return the errors."""
-        model = self._options.model
+        model, rater = self._options.model, self._rater
         if self._reference:
             file.check_reference(self._reference)
         self._recover(file, endpoint)
-        wanted = [task_id for task_id in self._chosen if self._force or not file.is_done(task_id, model)]
+        wanted = [task_id for task_id in self._chosen if self._force or not file.is_done(task_id, rater)]
         done = len(self._chosen) - len(wanted)
         notice(f"{self._job.activity} {len(wanted)} tasks with {model}; {done} are done already.")
-        ids = {json.dumps([task_id, model, self._force]): task_id for task_id in wanted}
+        ids = {json.dumps([task_id, model, self._force, rater]): task_id for task_id in wanted}
         answers = self._ask(endpoint, {key: self._shown(task_id) for key, task_id in ids.items()})
         for key, entry in answers.values.items():
-            file.put(ids[key], entry, model, keep_texts=not self._force and file.has_texts(ids[key]))
+            file.put(ids[key], entry, model, rater, keep_texts=not self._force and file.has_texts(ids[key]))
         errors = {ids[key]: reason for key, reason in answers.unusable.items()}
         file.errors |= errors
         if self._reference and not answers.stop:
@@ -217,29 +217,33 @@ class _Batch:
         """A killed run's replies go into the file even if this run is shorter or uses another model."""
         for key, entry in journaled_answers(endpoint, self._job.name, self._job.read).items():
             match json.loads(key):
-                case [task_id, model, was_forced] if was_forced or not file.is_done(task_id, model):
-                    file.put(task_id, entry, model, keep_texts=not was_forced and file.has_texts(task_id))
-                case [task_id, _, model, digest] if self._reference and digest == self._reference.fingerprint:
+                case [task_id, model, bool(was_forced), *named]:
+                    # Journals from before there were ratings name no rater.
+                    rater = named[0] if named else model
+                    if was_forced or not file.is_done(task_id, rater):
+                        keep_texts = not was_forced and file.has_texts(task_id)
+                        file.put(task_id, entry, model, rater, keep_texts=keep_texts)
+                case [task_id, rater, digest] if self._reference and digest == self._reference.fingerprint:
                     if entry.rating:
-                        file.put_baseline(task_id, entry.rating, model, self._reference)
+                        file.put_baseline(task_id, entry.rating, rater, self._reference)
 
     def _rate_baseline(self, file: LabelFile, endpoint: Endpoint, reference: Reference) -> Answers[Entry]:
         """Have the model that rated the set rate what it is compared with, since raters differ."""
-        model = self._options.model
-        known = file.baseline(model, reference)
-        rated = [key for key in self._set.tasks if key in file.ratings.get(model, {})]
+        rater = self._rater
+        known = {} if self._force else file.baseline(rater, reference)
+        rated = [key for key in self._set.tasks if key in file.ratings.get(rater, {})]
         wanted = [key for key in _baseline_tasks(self._set, rated, reference) if key not in known]
         if wanted:
             notice(
-                f"Rating {len(wanted)} disguised tasks of {reference.title} with {model}, to compare with."
+                f"Rating {len(wanted)} disguised tasks of {reference.title} with {rater}, to compare with."
             )
-        ids = {json.dumps([task_id, _BASELINE, model, reference.fingerprint]): task_id for task_id in wanted}
+        ids = {json.dumps([task_id, rater, reference.fingerprint]): task_id for task_id in wanted}
         answers = self._ask(
             endpoint, {key: disguised(each, reference.tasks[each]) for key, each in ids.items()}
         )
         for key, entry in answers.values.items():
             if entry.rating:
-                file.put_baseline(ids[key], entry.rating, model, reference)
+                file.put_baseline(ids[key], entry.rating, rater, reference)
         return answers
 
     def _shown(self, task_id: str) -> Task:

@@ -124,17 +124,13 @@ class LabelFile:
         self._public_name = "" if task_set.path else task_set.name
         document = LabelDocument.read(path)
         self._content = document.content
-        if self._content and not self._content.keys() & job.sections:
-            raise InputError(
-                f'{path} has no "{job.sections[0]}", so it holds something else; choose another --out'
-            )
         self.sections = {name: document.texts(name) for name in job.sections}
         self.sources = document.texts("sources")
         self.ratings = document.ratings()
         # Ratings of the tasks that the set was compared with, and the fingerprint of their reference.
         self._baseline = document.ratings("reference_ratings")
         self._baseline_of = self._content.get("reference_fingerprint")
-        # The tasks whose reply had labels but no rating, each with the model that gave it.
+        # The tasks whose reply had labels but no rating, each with the rater that gave it.
         self.unrated = document.texts("unrated")
         errors = self._content.get("errors")
         self.errors: dict[str, str] = errors if isinstance(errors, dict) else {}
@@ -142,6 +138,13 @@ class LabelFile:
         known = isinstance(model, str) and model.strip() and "sources" not in self._content
         for task_id in self.sections[job.sections[0]]:
             self.sources.setdefault(task_id, str(model) if known else _UNKNOWN_SOURCE)
+
+    def refuse_other_content(self) -> None:
+        if self._content and not self._content.keys() & self.sections.keys():
+            wanted = self._job.sections[0]
+            raise InputError(
+                f'{self.path} has no "{wanted}", so it holds something else; choose another --out'
+            )
 
     def texts(self, task_id: str) -> dict[str, str]:
         return {name: entries[task_id] for name, entries in self.sections.items() if task_id in entries}
@@ -155,26 +158,26 @@ class LabelFile:
     def has_texts(self, task_id: str) -> bool:
         return len(self.texts(task_id)) == len(self.sections) and not self.is_shipped(task_id)
 
-    def is_done(self, task_id: str, model: str) -> bool:
+    def is_done(self, task_id: str, rater: str) -> bool:
         """Labels from before there were ratings lack one, unless a shipped rating stands in."""
         rated = (*self.ratings.values(), shipped_ratings(self._public_name))
-        has_rating = any(task_id in ratings for ratings in rated) or self.unrated.get(task_id) == model
+        has_rating = any(task_id in ratings for ratings in rated) or self.unrated.get(task_id) == rater
         return self.has_texts(task_id) and (has_rating or not self._job.rates)
 
-    def put(self, task_id: str, entry: Entry, source: str, *, keep_texts: bool = False) -> None:
+    def put(self, task_id: str, entry: Entry, source: str, rater: str, *, keep_texts: bool = False) -> None:
         if not keep_texts:
             for name, text in entry.texts.items():
                 self.sections[name][task_id] = text
             self.sources[task_id] = source
         if entry.rating:
             # The latest rater goes last, where it wins a tie.
-            self.ratings[source] = self.ratings.pop(source, {})
-            self.ratings[source][task_id] = entry.rating
+            self.ratings[rater] = self.ratings.pop(rater, {})
+            self.ratings[rater][task_id] = entry.rating
         if source != SHIPPED:
             self.errors.pop(task_id, None)
             self.unrated.pop(task_id, None)
             if self._job.rates and not entry.rating:
-                self.unrated[task_id] = source
+                self.unrated[task_id] = rater
             self._content["model"] = source
 
     def baseline(self, rater: str, reference: Reference) -> dict[str, Rating]:

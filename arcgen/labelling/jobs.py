@@ -1,5 +1,7 @@
 """The two questions that are asked about a task, and reading their replies."""
 
+import json
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,11 +13,19 @@ from arcgen.core.rating import Rating
 from arcgen.core.seeds import derive_rng
 from arcgen.core.tasks import Grid, Task, shape
 from arcgen.core.taxonomy import CATEGORIES, LABEL_LISTS, MECHANICS, OTHER, plain_label
-from arcgen.endpoint.replies import BadReply, Message, job_messages, json_reply, load_prompt
+from arcgen.endpoint.options import EndpointOptions
+from arcgen.endpoint.replies import (
+    MAX_SENTENCE_LENGTH,
+    BadReply,
+    Message,
+    job_messages,
+    json_reply,
+    load_prompt,
+    read_sentence,
+)
 from arcgen.sets.labels import rating_from_json
 
 TEST_TASKS = 10
-_MAX_DESCRIPTION_LENGTH = 2000
 
 
 class Entry(NamedTuple):
@@ -56,6 +66,14 @@ def disguised(task_id: str, task: Task) -> Task:
     return disguise(task, derive_rng("rating", task_id))
 
 
+def rater_name(options: EndpointOptions) -> str:
+    """A model with other settings is another rater."""
+    effort = [f"effort {options.reasoning_effort}"] if options.reasoning_effort else []
+    body = json.dumps(options.extra_body, sort_keys=True).encode()
+    settings = effort + ([f"extra body {zlib.crc32(body):08x}"] if options.extra_body else [])
+    return f"{options.model} ({', '.join(settings)})" if settings else options.model
+
+
 def _digit_rows(grid: Grid) -> list[str]:
     return ["".join(map(str, row)) for row in grid]
 
@@ -80,12 +98,9 @@ def _as_number(value: object) -> object:
 
 
 def _read_description(text: str) -> Entry:
-    description = json_reply(text, "description")["description"]
-    if not isinstance(description, str) or not any(map(str.isalpha, description)):
-        raise BadReply("the description is not a sentence")
-    if len(description) > _MAX_DESCRIPTION_LENGTH:
-        raise BadReply(f"the description is longer than {_MAX_DESCRIPTION_LENGTH:,} characters")
-    return Entry({"descriptions": " ".join(description.encode(errors="replace").decode().split())})
+    if not (description := read_sentence(json_reply(text, "description")["description"])):
+        raise BadReply(f"the description is not a sentence of at most {MAX_SENTENCE_LENGTH:,} characters")
+    return Entry({"descriptions": description})
 
 
 LABEL = Job("label", "Labelling", ("categories", "mechanics"), _read_label, rates=True)

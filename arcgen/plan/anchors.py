@@ -7,6 +7,7 @@ from arcgen.core.slots import Slot
 from arcgen.core.tasks import MAX_SIDE, Pair, Shape, area, shape
 from arcgen.core.taxonomy import nearest_level
 from arcgen.sets.reference import Reference
+from arcgen.stats.measures import Measures
 
 # The public sets have at most ten training pairs. Of an anchor that has more, the first ten count.
 MAX_PAIRS = 10
@@ -24,15 +25,16 @@ def slot_from_anchor(
     """Read a slot whole from one task, so that its properties keep their joint distribution."""
     task, rating = reference.tasks[anchor], reference.ratings.get(anchor)
     train, test = task.train[:MAX_PAIRS], task.test[:MAX_PAIRS]
-    palette = draw_palette(reference.color_frequency, max(1, len(task.palette)), rng)
+    measures = Measures.of_task(task)
+    palette = draw_palette(reference.color_frequency, max(1, measures.colors), rng)
     return Slot(
         train_input_shapes=tuple(shape(pair.input) for pair in train),
         test_input_shapes=tuple(shape(pair.input) for pair in test),
         train_output_shapes=tuple(shape(pair.output) for pair in train),
         test_output_shapes=tuple(_output_shape(pair, train) for pair in test),
         palette=palette,
-        density=round(task.density, 2),
-        test_new_colors=min(len(task.test_new_colors), len(palette) - 1),
+        density=round(measures.density or 0, 2),
+        test_new_colors=min(measures.test_new_colors, len(palette) - 1),
         category=category,
         mechanic=mechanic,
         level=nearest_level(rating.level) if rating else None,

@@ -123,10 +123,16 @@ class Reference:
     def title(self) -> str:
         return self.identity.title
 
-    @property
+    @cached_property
     def shipped_ratings(self) -> dict[str, Rating]:
         """The only ratings on the scale of the built-in author's forecasts. Most sets have none."""
-        return shipped_ratings(self.name)
+        copied = (name for name, digest in FINGERPRINTS.items() if digest == self.fingerprint)
+        return {
+            key: rating
+            for name in copied
+            for key, rating in shipped_ratings(name).items()
+            if key in self.tasks
+        }
 
     @cached_property
     def color_frequency(self) -> dict[int, int]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean, variance
 from typing import Literal, NamedTuple
 
@@ -127,6 +127,10 @@ def judge_difficulty(
         ours, theirs = list(evidence.tasks.values()), list(evidence.sample.values())
     if len(ours) < MIN_VALUES:
         return _unknown(f"fewer than {MIN_VALUES} tasks have a rating", evidence.rater)
+    if len(theirs) < MIN_VALUES and evidence.method == "forecast" and reference.ratings:
+        # The plan asked for these levels, and nothing shows that the author could reach them.
+        reason = f"forecasts are not on the scale of {reference.rater}, which rated the reference"
+        return replace(_unknown(reason), status=WARN)
     if len(theirs) < MIN_VALUES:
         return _unknown("too few of the reference's tasks have a rating on the same scale", evidence.rater)
     planned = anchors if is_paired else ()

@@ -23,8 +23,7 @@ CONTENT_NAMES = {
 }
 ALL_FIGURE_NAMES = FIGURE_NAMES | CONTENT_NAMES
 
-# In a stack with one layer a colour, cells touch in eight ways within a layer and never across layers.
-_WITHIN_LAYER = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
+_EIGHT_WAYS = np.ones((3, 3), bool)
 
 
 @dataclass(frozen=True)
@@ -114,8 +113,14 @@ def object_sizes(cells: Cells) -> list[int]:
     """Patches of one colour, joined in eight ways. The commonest colour is the background."""
     counts = np.bincount(cells.ravel())
     counts[counts.argmax()] = 0
-    layers = cells == np.flatnonzero(counts)[:, None, None]
-    return np.bincount(ndimage.label(layers, _WITHIN_LAYER)[0].ravel())[1:].tolist() if len(layers) else []
+    shown, (rows, cols) = counts.nonzero()[0], cells.shape
+    if not len(shown):
+        return []
+    # One layer a colour, each below the last and a blank row apart, so that one flat pass labels them all.
+    layers = np.zeros((len(shown), rows + 1, cols), bool)
+    layers[:, :rows] = cells == shown[:, None, None]
+    sizes: list[int] = np.bincount(ndimage.label(layers.reshape(-1, cols), _EIGHT_WAYS)[0].ravel()).tolist()
+    return sizes[1:]
 
 
 def structure(grids: Iterable[Cells]) -> float | None:

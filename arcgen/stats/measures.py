@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from arcgen.core.slots import Slot
@@ -39,9 +40,10 @@ class Measures:
     colors: int
     density: float | None
     shape_relation: str
-    new_test_color: bool
+    test_new_colors: int
 
     @classmethod
+    @lru_cache(maxsize=16_384)
     def of_task(cls, task: Task) -> Self:
         return cls(
             input_shapes=tuple(shape(pair.input) for pair in task.pairs),
@@ -51,7 +53,7 @@ class Measures:
             colors=len(task.palette),
             density=task.density,
             shape_relation=task.shape_relation,
-            new_test_color=bool(task.test_new_colors),
+            test_new_colors=len(task.test_new_colors),
         )
 
     @classmethod
@@ -64,8 +66,12 @@ class Measures:
             colors=len(slot.palette),
             density=slot.density,
             shape_relation=slot.shape_relation,
-            new_test_color=bool(slot.test_new_colors),
+            test_new_colors=slot.test_new_colors,
         )
+
+    @property
+    def new_test_color(self) -> bool:
+        return bool(self.test_new_colors)
 
     @property
     def input_areas(self) -> list[int]:

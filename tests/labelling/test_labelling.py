@@ -70,17 +70,19 @@ def test_with_no_endpoint_both_scripts_write_the_shipped_data_and_say_so(data_di
     assert (labels()["model"], labels()["errors"]) == ("shipped", {})
     assert json.loads((data_dir / DESCRIPTIONS_FILE).read_text())["sources"] == dict.fromkeys(IDS, "shipped")
     assert load_reference().user_labelled == 0
+    assert labels()["ratings"]["shipped"][IDS[0]] == load_reference().ratings[IDS[0]]._asdict()
+    assert read_tasks(data_dir / "arc_agi_eval.json").tasks == PUBLIC
 
 
-def test_a_request_shows_the_training_pairs_only(server):
-    assert label("--limit", 1) == 0
-    (request,) = server.requests
-    shown = [
-        {side: [list(map(int, row)) for row in rows] for side, rows in pair.items()}
-        for pair in request.block["train"]
-    ]
-    assert shown == PUBLIC[IDS[0]].to_json()["train"]
-    assert set(request.block) == {"job", "train"}
+def test_a_public_task_is_labelled_in_disguise_but_described_as_it_is(server):
+    assert label("--limit", 1) == describe("--limit", 1) == 0
+    (labelled,), (described,) = server.of_job("label"), server.of_job("describe")
+    first = {"input": ["86", "64"], "output": ["868686", "646464", "686868", "464646", "868686", "646464"]}
+    assert described.block["train"][0] == first and described.block.keys() == {"job", "train"}
+    assert len(labelled.block["train"]) == 2
+    assert not any(pair in described.block["train"] for pair in labelled.block["train"])
+    assert labelled.block.keys() == {"job", "train", "test_shapes"}
+    assert labelled.block["test_shapes"] == [{"input": [2, 2], "output": [6, 6]}]
 
 
 def test_digit_rows_cost_under_60_percent_of_spaced_json():

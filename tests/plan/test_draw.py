@@ -9,7 +9,15 @@ import pytest
 from arcgen.core.errors import InputError
 from arcgen.core.tasks import shape
 from arcgen.core.taxonomy import CATEGORIES, MECHANICS
-from arcgen.plan import MAX_SLOTS, base_plan, category_plan, mechanic_plan, show_plan, similar_slots
+from arcgen.plan import (
+    MAX_SLOTS,
+    base_plan,
+    category_plan,
+    extend_plan,
+    mechanic_plan,
+    show_plan,
+    similar_slots,
+)
 
 PLANS = {
     "base": base_plan,
@@ -30,6 +38,7 @@ def assert_balanced(plan, relative, points):
     assert fmean(rows for rows, _ in shapes) == pytest.approx(13.2329, rel=relative)
     assert fmean(cols for _, cols in shapes) == pytest.approx(13.6958, rel=relative)
     assert fmean(len(slot.palette) for slot in slots) == pytest.approx(5.3475, rel=relative)
+    assert fmean(slot.level for slot in slots) == pytest.approx(2.845, rel=relative)
     assert fmean(slot.n_train >= 4 for slot in slots) == pytest.approx(0.3425, abs=points)
     assert fmean(slot.n_test == 2 for slot in slots) == pytest.approx(0.0475, abs=points)
     for count, tasks in {2: 45, 3: 218, 4: 88, 5: 31, 6: 14, 7: 4}.items():
@@ -83,6 +92,10 @@ def test_even_mechanics_also_come_close_on_the_other_figures(reference):
     assert pstdev(areas) == pytest.approx(226.01, rel=0.02)
     assert fmean(outputs) == pytest.approx(189.67, rel=0.02)
     assert fmean(slot.shape_relation == "same_size" for slot in plan.slots) == pytest.approx(0.675, abs=0.03)
+    for level, tasks in enumerate((21, 118, 177, 70, 14), 1):
+        assert plan.level_counts[level] == pytest.approx(tasks, abs=5)
+    chances = [reference.ratings[slot.anchor].solve_chance for slot in plan.slots]
+    assert fmean(chances) == pytest.approx(fmean(r.solve_chance for r in reference.ratings.values()), abs=0.5)
     uses = Counter((slot.mechanic, slot.anchor) for slot in plan.slots)
     for mechanic in MECHANICS:
         counts = [uses[mechanic, key] for key in anchors_of(reference, mechanic)]
@@ -95,7 +108,11 @@ def test_a_slot_is_read_whole_from_its_anchor_but_for_the_palette(reference):
         task = reference.tasks[slot.anchor]
         assert slot.pair_shapes == [(shape(pair.input), shape(pair.output)) for pair in task.pairs]
         assert (len(slot.palette), slot.test_new_colors) == (len(task.palette), len(task.test_new_colors))
-        assert (slot.category, slot.mechanic) == (None, None)
+        assert (slot.category, slot.mechanic, slot.level) == (
+            None,
+            None,
+            reference.ratings[slot.anchor].level,
+        )
     small = [slot for slot in slots if 3 <= len(slot.palette) <= 6]
     assert fmean(set(slot.palette) == reference.tasks[slot.anchor].palette for slot in small) < 0.15
 
@@ -111,7 +128,7 @@ def test_a_category_plan_has_the_public_proportions(reference):
 def test_the_seed_alone_fixes_the_plan(reference):
     text = json.dumps(mechanic_plan(reference, ["all"], 25, 42).to_json())
     # Pinned, so that a platform or library that would draw another plan fails here.
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "8c45d732ddaff562"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "1e0e3c7313281c25"
     assert len({base_plan(reference, 1, seed).slots[0].anchor for seed in range(10)}) > 4
 
 
@@ -190,7 +207,8 @@ def test_the_summary_says_whether_and_by_how_much_a_plan_misses(reference, capsy
     shown = capsys.readouterr().out
     assert "226.92" in shown
     assert "of their own: denoising" in shown
-    assert "The plan matches" in shown
+    assert "Planned difficulty (the shipped ratings)" in shown
+    assert "The plan matches the reference in mean level" in shown
     show_plan(mechanic_plan(reference, ["rotation"], 8, 0), reference)
     assert "covers 1 of 16 mechanics: mean input area -69." in capsys.readouterr().out
 
@@ -201,7 +219,7 @@ def test_a_moved_slot_keeps_its_labels_and_stays_in_its_pool(reference):
     assert sorted([slot.anchor, *(move.anchor for move in moves)]) == anchors_of(reference, "line_drawing")
     assert moves == similar_slots(reference, slot)
     for move in moves:
-        assert (move.category, move.mechanic) == (slot.category, slot.mechanic)
+        assert (move.category, move.mechanic, move.level) == (slot.category, slot.mechanic, slot.level)
         assert len(move.palette) == len(reference.tasks[move.anchor].palette)
         assert set(move.palette) <= set(slot.palette) or set(move.palette) > set(slot.palette)
 
@@ -222,3 +240,47 @@ def test_a_slot_with_the_users_own_shapes_is_not_moved(reference):
     assert similar_slots(reference, replace(slot, anchor=None)) == []
     assert similar_slots(reference, replace(slot, anchor="unknown")) == []
     assert similar_slots(reference, replace(slot, test_input_shapes=((1, 29),) * slot.n_test)) == []
+
+
+def test_later_moves_undo_what_earlier_ones_did_to_the_means(reference):
+    plan, moves = mechanic_plan(reference, ["all"], 25, 1), []
+    for slot in plan.slots[:60]:
+        moves.append((slot, similar_slots(reference, slot, moves)[0]))
+    moved = replace(plan, slots=(*(new for _, new in moves), *plan.slots[60:]))
+    assert_balanced(moved, 0.004, 0.02)
+
+
+@pytest.mark.parametrize("kind", PLANS)
+def test_an_extended_plan_keeps_its_slots_and_is_balanced_as_a_whole(reference, kind):
+    plan = PLANS[kind](reference, 48, 3)
+    size = {"per_mechanic": 25} if kind == "mechanic" else {"n": 400}
+    longer = extend_plan(plan, reference, 3, **size)
+    assert (longer.slots[:48], len(longer.slots), longer.kind) == (plan.slots, 400, plan.kind)
+    assert_balanced(longer, 0.002, 0.003)
+    assert extend_plan(longer, reference, 3, **size) == longer
+    if kind == "mechanic":
+        assert longer.mechanic_counts == dict.fromkeys(MECHANICS, 25)
+    else:
+        assert sorted(slot.anchor for slot in longer.slots) == sorted(reference.tasks)
+        assert all(bool(slot.category) == (kind != "base") for slot in longer.slots)
+
+
+def test_a_plan_from_a_file_extends_even_after_its_anchors_were_relabelled(reference):
+    plan = replace(mechanic_plan(reference, ["rotation", "scaling"], 3, 0), kind="file")
+    stray = plan.slots[0].anchor
+    longer = extend_plan(plan, relabel(reference, {stray: "other"}), 0, per_mechanic=30)
+    assert longer.mechanic_counts == {"rotation": 30, "scaling": 30}
+    assert [slot.anchor for slot in longer.slots].count(stray) == 1
+
+
+def test_a_plan_that_cannot_be_extended_says_why(reference):
+    plan = base_plan(reference, 4, 0)
+    edited = replace(plan, slots=(replace(plan.slots[0], anchor=None),))
+    for old, size, message in [
+        (plan, {"n": 3}, "not shrink"),
+        (plan, {"per_mechanic": 9}, "set with --n"),
+        (plan, {"n": MAX_SLOTS + 1}, "1 to 10,000 slots"),
+        (edited, {"n": 9}, "edited by hand"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            extend_plan(old, reference, 0, **size)

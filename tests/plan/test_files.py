@@ -5,7 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arcgen.core.errors import InputError
-from arcgen.plan import MAX_SLOTS, load_plan, mechanic_plan, plan_from_json, show_plan, slot_from_json
+from arcgen.plan import (
+    MAX_SLOTS,
+    load_plan,
+    mechanic_plan,
+    plan_from_json,
+    reference_of_plan,
+    show_plan,
+    slot_from_json,
+)
+from arcgen.plan.files import MAX_PLAN_BYTES
 from tests.helpers import DATA
 
 SLOT = {
@@ -15,7 +24,7 @@ SLOT = {
     "test_output_shapes": [[6, 6]],
     "palette": [2, 1],
 }
-FIELDS = list(slot_from_json(SLOT, "slot").to_json())
+FIELDS = list(slot_from_json(SLOT | {"level": 2}, "slot").to_json())
 ANY_JSON = st.recursive(
     st.none() | st.booleans() | st.integers(-2, 40) | st.floats() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
@@ -27,11 +36,11 @@ ANY_JSON = st.recursive(
 def test_a_saved_plan_loads_as_it_was(reference, tmp_path, encoding):
     plan, path = mechanic_plan(reference, ["all"], 2, 0), tmp_path / "plan.json"
     plan.save(path)
-    counts = {"num_slots", "category_counts", "mechanic_counts", "shape_relations"}
-    assert json.loads(path.read_text()).keys() == {*counts, "anchor_pool_borrowed_for", "slots"}
+    counts = {"num_slots", "category_counts", "mechanic_counts", "level_counts", "shape_relations"}
+    assert json.loads(path.read_text()).keys() == {*counts, "reference", "anchor_pool_borrowed_for", "slots"}
     path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
     loaded = load_plan(path)
-    assert (loaded.slots, loaded.kind) == (plan.slots, "file")
+    assert (loaded.slots, loaded.kind, loaded.reference) == (plan.slots, "file", reference.identity)
 
 
 def test_shapes_and_a_palette_are_enough(reference, capsys):
@@ -82,6 +91,9 @@ def test_the_slots_of_the_model_written_programs_load():
         ({"mechanic": "rotaton"}, "mechanic: 'rotaton' is not a mechanic. Did you mean rotation?"),
         ({"category": "geometry"}, "category: 'geometry' is not a category. Did you mean geometric?"),
         ({"mechanics": "rotation"}, "mechanics: not a field of a slot. Did you mean mechanic?"),
+        ({"level": 6}, "level: expected a whole number from 1 to 5, not 6"),
+        ({"level": "2"}, "level: expected a whole number"),
+        ({"anchor_pool_borrowed": 1}, "anchor_pool_borrowed: expected true or false"),
         ({"anchor": 7}, "anchor: expected a task id"),
     ],
 )
@@ -110,3 +122,39 @@ def test_any_edit_gives_a_sound_slot_or_a_clear_error(field, value):
         assert str(error).startswith("here, ")
     else:
         assert slot_from_json(json.loads(json.dumps(slot.to_json(), allow_nan=False)), "here") == slot
+
+
+def test_a_plan_file_past_the_limit_is_refused(tmp_path):
+    with (tmp_path / "plan.json").open("wb") as stream:
+        stream.truncate(MAX_PLAN_BYTES + 1)
+    with pytest.raises(InputError, match="larger than 32 MiB"):
+        load_plan(tmp_path / "plan.json")
+
+
+@pytest.mark.parametrize("content", [{"slots": ["breakfast", "lunch"]}, {"slots": []}, "notes"])
+def test_saving_replaces_only_what_loads_as_a_plan(tmp_path, content):
+    plan, path = plan_from_json([SLOT], "plan"), tmp_path / "plan.json"
+    path.write_text(json.dumps(content))
+    with pytest.raises(InputError, match="exists and is not a plan"):
+        plan.save(path)
+    assert json.loads(path.read_text()) == content
+    path.write_text(json.dumps([SLOT, SLOT]))
+    plan.save(path)
+    assert load_plan(path) == plan
+
+
+def test_a_plan_brings_its_reference_and_refuses_another():
+    plan = plan_from_json({"reference": "arc-agi-2/eval", "slots": [SLOT]}, "plan")
+    assert reference_of_plan(plan).name == "arc-agi-2/eval"
+    with pytest.raises(InputError, match="belongs to the reference arc-agi-2/eval"):
+        reference_of_plan(plan, "arc-agi-1/eval")
+    with pytest.raises(InputError, match="plan: reference: expected one of"):
+        plan_from_json({"reference": "arc-agi-3", "slots": [SLOT]}, "plan")
+
+
+def test_a_plan_that_names_no_reference_is_not_judged_against_the_wrong_one():
+    plan = plan_from_json([SLOT | {"anchor": "135a2760"}], "plan")
+    with pytest.raises(InputError, match="use --reference arc-agi-2/eval"):
+        reference_of_plan(plan)
+    assert reference_of_plan(plan, "arc-agi-2/eval").name == "arc-agi-2/eval"
+    assert reference_of_plan(plan_from_json([SLOT], "plan")).name == "arc-agi-1/eval"

@@ -4,10 +4,24 @@ from statistics import fmean, median
 import pytest
 
 from arcgen.core.errors import InputError
+from arcgen.core.fingerprint import fingerprint
+from arcgen.core.rating import Rating
 from arcgen.core.storage import write_json
-from arcgen.core.tasks import Task, shape
-from arcgen.core.taxonomy import CATEGORIES, MECHANICS, OTHER
-from arcgen.sets.reference import DESCRIPTIONS_FILE, LABELS_FILE, TASKS_FILE, load_reference, shipped_labels
+from arcgen.core.tasks import shape
+from arcgen.core.taxonomy import CATEGORIES, LEVELS, MECHANICS, OTHER
+from arcgen.sets.labels import MAX_LABEL_BYTES
+from arcgen.sets.public import FINGERPRINTS, PUBLIC_SETS, load_public
+from arcgen.sets.reference import (
+    DESCRIPTIONS_FILE,
+    LABELS_FILE,
+    SAVED_FILE,
+    load_reference,
+    reference_for,
+    save_reference,
+    shipped_labels,
+    shipped_ratings,
+)
+from arcgen.sets.runfolder import RunFolder
 from arcgen.stats.measures import Measures, set_figures
 
 FIRST, SECOND = "00576224", "009d5c81"
@@ -36,14 +50,89 @@ def test_the_public_sets_figures():
     assert {key: reported[key] for key in figures} == pytest.approx(figures)
 
 
-def test_every_task_is_labelled_and_the_set_is_cached(data_dir):
+@pytest.mark.parametrize("name", ["arc-agi-1/eval", "arc-agi-2/eval"])
+def test_every_task_is_labelled_and_rated_and_loading_writes_nothing(data_dir, name):
+    reference = load_reference(name)
+    for labels in (reference.categories, reference.mechanics, reference.descriptions, reference.ratings):
+        assert labels.keys() == reference.tasks.keys()
+    assert set(reference.categories.values()) <= set(CATEGORIES)
+    assert set(reference.mechanics.values()) <= {*MECHANICS, OTHER}
+    assert {rating.level for rating in reference.ratings.values()} <= set(LEVELS)
+    assert (reference.name, reference.rater) == (name, "shipped")
+    assert not data_dir.exists()
+
+
+@pytest.mark.parametrize("name", PUBLIC_SETS)
+def test_the_public_sets_are_read_exactly(name):
+    """The pinned fingerprints were made with an ordinary JSON parser."""
+    assert fingerprint(load_public(name).values()) == FINGERPRINTS[name]
+
+
+def test_the_style_tells_the_references_apart_and_names_no_file(own_file):
+    first, second = load_reference().style, load_reference("arc-agi-2/eval").style
+    assert (first.share_several_tests, round(second.share_several_tests, 2)) == (0.0475, 0.38)
+    assert second.median_rows > first.median_rows and second.mean_level > first.mean_level
+    assert "mine" not in load_reference(own_file).style.title
+
+
+@pytest.fixture
+def own_file(tmp_path):
+    tasks = list(load_public("arc-agi-1/train").values())[:6]
+    write_json(tmp_path / "mine.json", {f"t{n}": task.to_json() for n, task in enumerate(tasks)})
+    return tmp_path / "mine.json"
+
+
+def test_a_run_keeps_the_users_set_and_its_labels_after_the_files_have_gone(own_file, tmp_path):
+    labels = {"categories": {"t0": "geometric"}, "ratings": {"m": {"t1": {"level": 2, "solve_chance": 55}}}}
+    write_json(tmp_path / "mine.categories.json", labels)
+    before = load_reference(own_file)
+    save_reference(before, tmp_path / "run")
+    own_file.unlink()
+    (tmp_path / "mine.categories.json").unlink()
+    after = reference_for(RunFolder(tmp_path / "run"))
+    assert (after.name, after.identity, after.tasks) == ("mine.json", before.identity, before.tasks)
+    assert (after.categories, after.ratings, after.rater) == ({"t0": "geometric"}, {"t1": (2, 55)}, "m")
+    assert after.label_sources()["labels"] == {"user": 1, "shipped": 0}
+    assert after.shipped_ratings == {}
+
+
+def test_a_damaged_copy_of_the_reference_is_refused(own_file, tmp_path):
+    save_reference(load_reference(own_file), tmp_path)
+    content = json.loads((tmp_path / SAVED_FILE).read_text())
+    del content["tasks"]["t3"]
+    write_json(tmp_path / SAVED_FILE, content)
+    with pytest.raises(InputError, match="copy of its reference is damaged"):
+        reference_for(RunFolder(tmp_path))
+
+
+def test_two_references_cannot_be_mixed(own_file, tmp_path):
+    old_run = RunFolder(tmp_path / "old")
+    assert reference_for(old_run, "arc-agi-1/eval").name == "arc-agi-1/eval"
+    with pytest.raises(InputError, match="belongs to the reference arc-agi-1/eval, not to arc-agi-2/eval"):
+        reference_for(old_run, "arc-agi-2/eval")
+    save_reference(load_reference(own_file), tmp_path / "run")
+    moved = own_file.rename(tmp_path / "moved.json")
+    assert reference_for(RunFolder(tmp_path / "run"), moved).name == "mine.json"
+    with pytest.raises(InputError, match="cannot be mixed"):
+        reference_for(RunFolder(tmp_path / "run"), "arc-agi-1/eval")
+
+
+@pytest.mark.parametrize(("rated", "rater"), [(0, "shipped"), (399, "shipped"), (400, "mine")])
+def test_ratings_all_come_from_one_rater(data_dir, rated, rater):
+    own = dict.fromkeys(list(shipped_ratings())[:rated], Rating(1, 99)._asdict())
+    write_json(data_dir / LABELS_FILE, {"mechanics": {FIRST: "denoising"}, "ratings": {"mine": own}})
     reference = load_reference()
-    assert reference.tasks.keys() == reference.categories.keys() == reference.descriptions.keys()
-    assert set(reference.categories.values()) == set(CATEGORIES)
-    assert set(reference.mechanics.values()) == {*MECHANICS, OTHER}
-    cached = json.loads((data_dir / TASKS_FILE).read_text())
-    assert cached.keys() == reference.tasks.keys()
-    assert Task.from_json(cached[FIRST]) == reference.tasks[FIRST]
+    assert reference.rater == rater
+    assert reference.ratings == (dict.fromkeys(own, (1, 99)) if rater == "mine" else shipped_ratings())
+    assert reference.shipped_ratings == shipped_ratings()
+
+
+def test_a_label_file_past_the_limit_is_refused(data_dir):
+    data_dir.mkdir()
+    with (data_dir / LABELS_FILE).open("wb") as stream:
+        stream.truncate(MAX_LABEL_BYTES + 1)
+    with pytest.raises(InputError, match="larger than 32 MiB"):
+        load_reference()
 
 
 def test_the_users_labels_win_task_by_task(data_dir):
@@ -72,6 +161,8 @@ def test_a_copy_of_a_shipped_label_is_the_users_only_once_edited(data_dir):
         ([], "expected an object"),
         ({"mechanics": []}, "expected an object"),
         ({"mechanics": {FIRST: 3}}, f"task {FIRST}: expected text"),
+        ({"ratings": {"m": {FIRST: {"level": 6, "solve_chance": 1}}}}, 'expected "level" from 1 to 5'),
+        ({"ratings": {"m": 3}}, "maps task ids to ratings"),
         ({"categories": {FIRST: "other"}}, "'other' is not one of the categories"),
     ],
 )

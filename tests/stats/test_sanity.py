@@ -2,10 +2,10 @@ import io
 import json
 import random
 from dataclasses import replace
+from math import comb, pi
 
 import pytest
 from PIL import Image
-from scipy import stats
 
 from arcgen.core.tasks import NO_OUTPUT, Pair, Task, freeze
 from arcgen.plan import base_plan, mechanic_plan
@@ -49,33 +49,38 @@ def test_structure_is_high_for_blocks_and_unknown_for_one_colour():
     assert (features.output_structure, features.changed_cells) == (None, None)
 
 
-def test_p_values_are_the_textbook_ones(reference):
-    public = [profile(task) for task in reference.tasks.values()]
-    others = [profile(task) for task in list(load_public("arc-agi-1/train").values())[:150]]
-    for feature in FEATURES.values():
-        check, sides = (
-            check_feature(feature, others, public),
-            (feature.values(others), feature.values(public)),
-        )
-        if feature.is_flag:
-            table = [[side.count(1), side.count(0)] for side in sides]
-            assert check.p_value == pytest.approx(stats.fisher_exact(table).pvalue)
-        else:
-            expected = stats.ks_2samp(*sides)
-            assert check.effect == pytest.approx(expected.statistic)
-            assert check.p_value == pytest.approx(expected.pvalue, rel=0.3, abs=1e-4)
+def flags(yeses, count):
+    task = profile(one_pair_task("1", "1"))
+    return [replace(task, measures=replace(task.measures, n_test=1 + (n < yeses))) for n in range(count)]
 
 
-def test_a_random_half_of_the_public_set_passes(reference):
-    for seed in range(10):
-        half = dict(random.Random(seed).sample(list(reference.tasks.items()), 200))
-        assert compare(half, reference).overall == "PASS"
+def amounts(values):
+    return [replace(profile(one_pair_task("1", "1")), objects=value) for value in values]
 
 
-def test_public_tasks_pass_against_the_other_public_tasks(reference):
-    for seed in range(10):
+def test_a_deciding_p_value_is_exact():
+    """Sides that do not overlap are the 2 most extreme of all ways to split their values."""
+    apart = check_feature(FEATURES["objects"], amounts(range(10)), amounts(range(10, 22)))
+    assert (apart.effect, apart.p_value) == pytest.approx((1, 2 / comb(22, 10)), rel=1e-9)
+    split = check_feature(FEATURES["several_tests"], flags(10, 10), flags(0, 10))
+    assert (split.effect, split.p_value) == pytest.approx((pi, 2 / comb(20, 10)), rel=1e-9)
+    assert (apart.status, split.status) == ("WARN", "FAIL")
+
+
+def test_an_effect_within_tolerance_gets_the_large_sample_p_value():
+    shifted = check_feature(FEATURES["objects"], amounts(range(200)), amounts(range(20, 220)))
+    # Kolmogorov's distribution at 1, and the normal one's two tails at pi / 3 / sqrt(2 / 12).
+    assert (shifted.effect, shifted.p_value) == pytest.approx((0.1, 0.27000), abs=1e-5)
+    shares = check_feature(FEATURES["several_tests"], flags(9, 12), flags(3, 12))
+    assert (shares.effect, shares.p_value) == pytest.approx((pi / 3, 0.01031), abs=1e-5)
+    assert shifted.status == shares.status == "PASS"
+
+
+@pytest.mark.parametrize("n", [32, 200])
+def test_public_tasks_pass_against_the_other_public_tasks(reference, n):
+    for seed in range(5):
         tasks = random.Random(seed).sample(list(reference.tasks.items()), 400)
-        assert compare(dict(tasks[:32]), replace(reference, tasks=dict(tasks[32:]))).overall == "PASS"
+        assert compare(dict(tasks[:n]), replace(reference, tasks=dict(tasks[n:]))).overall == "PASS"
 
 
 @pytest.mark.parametrize("per_mechanic", [2, 8])
@@ -148,7 +153,8 @@ def test_tests_without_outputs_are_ordinary(reference):
         key: Task(task.train, tuple(Pair(pair.input, NO_OUTPUT) for pair in task.test))
         for key, task in list(reference.tasks.items())[:100]
     }
-    assert compare(blind, reference).overall == "PASS"
+    others = {key: task for key, task in reference.tasks.items() if key not in blind}
+    assert compare(blind, replace(reference, tasks=others)).overall == "PASS"
 
 
 def test_the_chart_draws_the_set_over_the_public_one(reference):
