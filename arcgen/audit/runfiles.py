@@ -3,15 +3,14 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stderr, suppress
-from pathlib import Path
 
 from arcgen.audit.findings import Finding, grid_difference
 from arcgen.core.errors import InputError
-from arcgen.core.journal import peek
-from arcgen.core.tasks import MalformedError, Task
+from arcgen.core.tasks import Task
 from arcgen.gates.structure import places
 from arcgen.plan import Plan
-from arcgen.run.state import read_saved
+from arcgen.run.ledger import read_ledger
+from arcgen.run.saved import read_saved
 from arcgen.sets import runfolder
 from arcgen.sets.runfolder import RunFolder
 from arcgen.sets.taskfiles import TaskSet, read_tasks
@@ -31,13 +30,13 @@ class RunFiles:
         try:
             # A run may be handed over without its journal.
             if (run.path / runfolder.JOURNAL).exists():
-                self._journal = _accepted_tasks(run.path / runfolder.JOURNAL)
+                self._journal = read_ledger(run.path / runfolder.JOURNAL).tasks
         except InputError as error:
             self._damage.append(Finding(None, _DAMAGED, str(error), runfolder.JOURNAL))
 
     def plan(self) -> Plan | None:
         with suppress(InputError):
-            return read_saved(self.run.path)[1]
+            return read_saved(self.run).plan
         return None
 
     def in_order_of_acceptance(self) -> dict[str, Task]:
@@ -70,20 +69,6 @@ class RunFiles:
         for finding in _disagreements(audited, other.tasks, name, report_lacking=_is_whole(audited)):
             if finding.task not in unreadable:
                 yield finding
-
-
-def _accepted_tasks(journal: Path) -> dict[str, Task]:
-    """The tasks that are in the set according to the journal, oldest first."""
-    by_slot: dict[int, tuple[str, Task]] = {}
-    try:
-        for entry in peek(journal, "accepted", "replaced"):
-            if entry["kind"] == "accepted":
-                by_slot[entry["slot_index"]] = str(entry["id"]), Task.from_json(entry["task"])
-            for index in entry.get("slot_indexes", ()):
-                del by_slot[index]
-    except (KeyError, TypeError, MalformedError) as error:
-        raise InputError(f"{journal}: an entry is damaged") from error
-    return dict(by_slot.values())
 
 
 def _is_source(audited: TaskSet, run: RunFolder, name: str) -> bool:

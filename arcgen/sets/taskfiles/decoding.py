@@ -171,10 +171,10 @@ def check_size(size: int) -> None:
         raise MalformedError("bad_file", limit)
 
 
-def read_document(path: Path, make_object: Callable[[Members], object] | None = None) -> Any:
+def read_document(path: Path) -> Any:
     """The value of a file that holds one JSON document, with each task in it as a `Parsed`."""
     try:
-        return json.loads(_content(path), object_pairs_hook=make_object or _counting_hook())
+        return json.loads(_content(path), object_pairs_hook=_counting_hook())
     except MalformedError:
         raise
     except (ValueError, RecursionError) as error:
