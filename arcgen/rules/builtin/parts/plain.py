@@ -9,11 +9,11 @@ from itertools import cycle
 import numpy as np
 
 from arcgen.core.tasks import Shape
-from arcgen.rules.builtin.family import Family, color, part
+from arcgen.rules.builtin.family import Family, color, constant, part
 from arcgen.rules.builtin.parts.canvas import Canvas, Unfit, blank, grow, inside, require
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
-from arcgen.rules.builtin.parts.textures import noise, patchwork
+from arcgen.rules.builtin.parts.textures import noise, patchwork, unfolded
 
 _MOST_PROPS = 12
 _MOST_MISSES = 5
@@ -199,3 +199,53 @@ class OfPicture(Family):
 
     def scene(self, stage: Stage) -> Canvas:
         return whole_picture(stage, self.inks[0])
+
+
+def centred_side(stage: Stage, length: int, least: int, margin: int = 1) -> int:
+    """A side of at least `least` cells that leaves equal margins in that length."""
+    most = (length - least) // 2
+    return length - 2 * stage.between(
+        max(margin, min(most, length // 8)), min(most, max(margin, length // 3))
+    )
+
+
+def put_centred(stage: Stage, patch: Canvas) -> Canvas:
+    stage.put(patch, (stage.rows - patch.shape[0]) // 2, (stage.cols - patch.shape[1]) // 2)
+    return stage.grid
+
+
+def emblem(stage: Stage, rows: int, cols: int) -> Canvas:
+    """A connected shape of 0 and 1 with two mirror axes."""
+    quarter = stage.shape((rows + 1) // 2, (cols + 1) // 2)
+    return unfolded(quarter, rows, cols)
+
+
+def static(stage: Stage) -> Canvas:
+    """Single cells at random all over the grid."""
+    return noise(
+        stage.rng, stage.rows, stage.cols, stage.distinct_inks(1, 9), min(1, max(0.3, stage.density))
+    )
+
+
+@dataclass(frozen=True)
+class InBlocks(OfPicture):
+    """A family whose output is a square of blocks, each of the input's size."""
+
+    # 0 stands for the length of the input's side.
+    times: int = constant(3, 2, 4, 5, 0)
+
+    @property
+    def relation(self) -> str:
+        return "expand"
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        times = self.times or shape[0]
+        return (self.times > 0 or shape[0] == shape[1]) and is_multiple(shape, output_shape, times, times)
+
+    def _times(self, grid: Canvas) -> int:
+        return self.times or len(grid)
+
+    def _sentence(self, template: str) -> str:
+        """The template with the number of blocks for `{n}`."""
+        explained = "" if self.times else " Here n is the length of the input's side."
+        return template.replace("{n}", str(self.times or "n")) + explained

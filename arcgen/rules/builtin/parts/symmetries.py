@@ -11,8 +11,8 @@ from arcgen.rules.builtin.parts.canvas import Canvas, require
 from arcgen.rules.builtin.parts.regularity import numbered
 from arcgen.rules.builtin.parts.textures import noise, patchwork
 
-# The most of a mosaic that is single cells, on top of its blocks.
-_GRAIN = 0.6
+# The share of a mosaic that is single cells, on top of its blocks.
+_GRAIN = (0.2, 1.0)
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class Symmetry:
 
     def mosaic(self, rng: Random, rows: int, cols: int, colors: Sequence[int]) -> Canvas:
         """Small blocks whose colours drift in rings round the centre, which helps the eye to find it."""
-        shades = range(1, 3 + (len(colors) > 5))
-        specks = noise(rng, rows, cols, shades, rng.uniform(0, _GRAIN))
+        shades = range(1, 3 + (len(colors) > 4) + (len(colors) > 6))
+        specks = noise(rng, rows, cols, shades, rng.uniform(*_GRAIN))
         blocks = np.where(specks, specks, patchwork(rng, rows, cols, shades))
         down, across = (np.abs(2 * np.arange(side) - side + 1) for side in (rows, cols))
         square, diamond = np.maximum.outer(down, across), np.add.outer(down, across)

@@ -12,20 +12,25 @@ def noise(rng: Random, rows: int, cols: int, colors: Sequence[int], density: flo
     """That share of the cells in these colours, each used about equally, at random places."""
     require(colors)
     count = max(1, round(rows * cols * density))
-    values = [colors[index % len(colors)] for index in range(count)] + [0] * (rows * cols - count)
-    rng.shuffle(values)
-    return np.array(values).reshape(rows, cols)
+    values = np.zeros(rows * cols, dtype=int)
+    values[:count] = np.array(colors)[np.arange(min(count, values.size)) % len(colors)]
+    # Sorting by random keys is several times as fast as shuffling.
+    keys = np.frombuffer(rng.randbytes(4 * values.size), dtype="<u4")
+    return values[keys.argsort(kind="stable")].reshape(rows, cols)
 
 
 def patchwork(rng: Random, rows: int, cols: int, colors: Sequence[int]) -> Canvas:
-    """Overlapping small blocks and bars, which read as a design where noise would not."""
+    """Overlapping blocks and bars, from single cells to a few across, as fine as in public pictures."""
     require(colors)
+    reach = min(rng.choice([1, 1, 2, 2, 3]), min(rows, cols) // 2)
+    if reach <= 1:
+        return noise(rng, rows, cols, colors)
     design = blank(rows, cols, colors[0])
-    reach = max(1, min(rng.choice([2, 2, 3]), min(rows, cols) // 2))
-    for index in range(max(len(colors), rows * cols // reach)):
-        top, left = rng.randrange(rows), rng.randrange(cols)
-        height, width = rng.randint(1, reach), rng.randint(1, reach)
-        design[top : top + height, left : left + width] = colors[(index + 1) % len(colors)]
+    count = max(len(colors), rows * cols // reach)
+    spots, sides = rng.choices(range(rows * cols), k=count), rng.choices(range(reach * reach), k=count)
+    for index, (spot, side) in enumerate(zip(spots, sides, strict=True), 1):
+        (top, left), (height, width) = divmod(spot, cols), divmod(side, reach)
+        design[top : top + height + 1, left : left + width + 1] = colors[index % len(colors)]
     return design
 
 
@@ -36,6 +41,10 @@ def wallpaper(tile: Canvas, rows: int, cols: int) -> Canvas:
 
 def mosaic(rng: Random, rows: int, cols: int, colors: Sequence[int]) -> Canvas:
     """A patchwork that is symmetric left to right and top to bottom."""
-    quarter = patchwork(rng, (rows + 1) // 2, (cols + 1) // 2, colors)
+    return unfolded(patchwork(rng, (rows + 1) // 2, (cols + 1) // 2, colors), rows, cols)
+
+
+def unfolded(quarter: Canvas, rows: int, cols: int) -> Canvas:
+    """The picture of that size with two mirror axes whose top left quarter this is."""
     down, across = np.arange(rows), np.arange(cols)
     return quarter.take(np.minimum(down, down[::-1]), axis=0).take(np.minimum(across, across[::-1]), axis=1)

@@ -17,15 +17,16 @@ from arcgen.rules.builtin.parts.canvas import (
     enclosed,
     main_ink,
     only,
+    require,
     trim,
 )
-from arcgen.rules.builtin.parts.figures import pebble
+from arcgen.rules.builtin.parts.figures import pebble, ring
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
-from arcgen.rules.builtin.parts.plain import Inked, populate, span, whole_picture
+from arcgen.rules.builtin.parts.plain import Inked, emblem, populate, span, static, whole_picture
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import rim
-from arcgen.rules.builtin.parts.textures import noise, patchwork
+from arcgen.rules.builtin.parts.textures import mosaic, noise, patchwork
 from arcgen.rules.builtin.parts.trails import draw
 
 
@@ -293,3 +294,103 @@ class CommonGround(Family):
         band = main_ink(grid[:1])
         specks = np.where(crossing == band, 0, crossing)
         return {"kept": crossing, "erased": specks, "swapped": (specks != 0) * band}[self.ground]
+
+
+@dataclass(frozen=True)
+class UnderTheEaves(Family):
+    """The part of a noisy field that a bracket spans is cut out."""
+
+    mechanic = "cropping_extraction"
+    categories = ("spatial_relational", "object_centric")
+    relation = "extract_or_compress"
+    fills_grid = True
+
+    bracket: str = part("angle", "cup", "bar")
+    shown: str = part("inside", "with")
+    mark: int = color()
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        rows, cols = self._inside(*output_shape)
+        return (
+            min(rows, cols) >= 2
+            and _has_room(shape, output_shape, 4)
+            and (self.bracket != "bar" or rows == cols)
+        )
+
+    def _inside(self, rows: int, cols: int) -> Shape:
+        arms = {"angle": 1, "cup": 2, "bar": 0}[self.bracket]
+        return (rows, cols) if self.shown == "inside" else (rows - 1, cols - arms)
+
+    def sentence(self) -> str:
+        area = {
+            "angle": "rectangle between the two arms of the $mark angle, whose corner is at its $top_left,",
+            "cup": "rectangle that the $mark bracket holds, open to the $bottom,",
+            "bar": "square just $below the $mark bar, with sides as long as the bar,",
+        }
+        return f"The {area[self.bracket]} is cut out{' together with it' if self.shown == 'with' else ''}."
+
+    def scene(self, stage: Stage) -> Canvas:
+        rows, cols = self._inside(stage.out_rows, stage.out_cols)
+        bracket = ring(rows + 2, cols + 2)[
+            :-1, {"angle": np.s_[:-1], "cup": np.s_[:], "bar": np.s_[1:-1]}[self.bracket]
+        ]
+        grid = static(stage)
+        stage.place(bracket * self.mark).draw(grid)
+        return grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        rows, cols = bounds(grid == self.mark)
+        height = cols.stop - cols.start + 1 if self.bracket == "bar" else rows.stop - rows.start
+        window = grid[rows.start : rows.start + height, cols]
+        inside = {"angle": np.s_[1:, 1:], "cup": np.s_[1:, 1:-1], "bar": np.s_[1:, :]}[self.bracket]
+        return window if self.shown == "with" else window[inside]
+
+
+@dataclass(frozen=True)
+class PeeledPicture(Family):
+    """A picture is cut out without its outer layer."""
+
+    mechanic = "cropping_extraction"
+    categories = ("geometric", "object_centric")
+    relation = "extract_or_compress"
+
+    peel: str = part("rim", "sides", "middle", "half")
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return min(output_shape) >= 2 and all(
+            side >= whole + 2 for side, whole in zip(shape, self._whole(*output_shape), strict=True)
+        )
+
+    def _whole(self, rows: int, cols: int) -> Shape:
+        sizes = {"rim": (rows + 2, cols + 2), "sides": (rows, cols + 2), "middle": (rows + 1, cols + 1)}
+        return sizes.get(self.peel, (2 * rows, cols))
+
+    def sentence(self) -> str:
+        peel = {
+            "rim": "its outermost rows and columns",
+            "sides": "its $left and $right ${column}s",
+            "middle": "its middle row and middle column",
+            "half": "its $bottom half",
+        }
+        return f"The picture is cut out without {peel[self.peel]}."
+
+    def scene(self, stage: Stage) -> Canvas:
+        rows, cols = self._whole(stage.out_rows, stage.out_cols)
+        require(self.peel != "middle" or rows * cols % 2)
+        colors = stage.distinct_inks(1, 9)
+        design = (
+            mosaic(stage.rng, rows, cols, colors)
+            if len(colors) > 1
+            else emblem(stage, rows, cols) * colors[0]
+        )
+        stage.place(design)
+        return stage.grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        whole = trim(grid)
+        rows, cols = whole.shape
+        if self.peel == "middle":
+            return np.delete(np.delete(whole, rows // 2, axis=0), cols // 2, axis=1)
+        return whole[
+            {"rim": np.s_[1:-1, 1:-1], "sides": np.s_[:, 1:-1], "half": np.s_[: rows // 2, :]}[self.peel]
+        ]

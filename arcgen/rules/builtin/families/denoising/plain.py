@@ -6,10 +6,10 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, enclosed, grow
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, enclosed, grow
 from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import find_pieces
-from arcgen.rules.builtin.parts.plain import spaced, span
+from arcgen.rules.builtin.parts.plain import spaced, span, static
 from arcgen.rules.builtin.parts.stage import Stage
 
 
@@ -90,3 +90,48 @@ class SweptFloors(Family):
             "lanes": frames.any(axis=1, keepdims=True),
         }
         return np.where(swept[self.swept] & ~frames, 0, grid)
+
+
+@dataclass(frozen=True)
+class Umbrellas(Family):
+    """Each bar keeps the noise off what lies behind it."""
+
+    mechanic = "denoising"
+    categories = ("spatial_relational",)
+    fills_grid = True
+
+    shade: str = part("straight", "square", "wedge")
+    ground: str = part("erased", "painted")
+    mark: int = color()
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return min(shape) >= 7
+
+    def sentence(self) -> str:
+        shade = {
+            "straight": "all $below each $mark bar",
+            "square": "the square $below each $mark bar",
+            "wedge": "the triangle that narrows $down from each $mark bar",
+        }
+        ink = "$mark" if self.ground == "painted" else "$background"
+        return f"In the noise, {shade[self.shade]} turns {ink}."
+
+    def scene(self, stage: Stage) -> Canvas:
+        stage.density = max(stage.density, 0.6 * (self.ground == "erased"))
+        grid = static(stage)
+        for _ in range(stage.between(2, 3)):
+            width = stage.between(3, max(3, min(grid.shape) // 3))
+            room = blank(width + 1, width)
+            room[0] = self.mark
+            if bar := stage.try_place(room):
+                bar.draw(grid)
+                stage.taken[:, bar.box[1]] |= self.shade == "straight"
+        return grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        down, across = np.indices(grid.shape)
+        for bar in find_pieces(grid == self.mark):
+            depth, inward = down - bar.bottom, np.minimum(across - bar.left, bar.right - across)
+            reach = {"straight": len(grid), "square": bar.width, "wedge": inward}[self.shade]
+            grid[(depth > 0) & (depth <= reach) & (inward >= 0)] = self.mark * (self.ground == "painted")
+        return grid

@@ -6,11 +6,22 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, cells, only, pad, ranked
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, bounds, cells, only, pad, ranked
 from arcgen.rules.builtin.parts.figures import notched, pebble, skyline, slabs, stairs
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, traced
-from arcgen.rules.builtin.parts.plain import EachShape, any_way, odd_span, populate, quilt, span
+from arcgen.rules.builtin.parts.plain import (
+    EachShape,
+    any_way,
+    centred_side,
+    emblem,
+    odd_span,
+    populate,
+    put_centred,
+    quilt,
+    span,
+)
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.parts.swatches import rim
 from arcgen.rules.builtin.parts.textures import noise
 
 
@@ -318,3 +329,47 @@ class FrontCells(Family):
         rank = (grid != 0).cumsum(axis=1)
         chosen = {"first": rank == 1, "outer": (rank == 1) | (rank == rank[:, -1:]), "hidden": rank > 1}
         return np.where(chosen[self.which] & (grid != 0), self.accent if self.change == "fixed" else 0, grid)
+
+
+@dataclass(frozen=True)
+class EmblemZones(Family):
+    """The outermost cells of a symmetric figure, or two of its quarters, change colour."""
+
+    mechanic = "recolor_by_property"
+    categories = ("geometric", "spatial_relational")
+    inks = (1, 1)
+
+    zone: str = part("outer", "inner", "ends", "both", "quarters")
+    first: int = color()
+    second: int = color()
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return min(shape) >= 5
+
+    def sentence(self) -> str:
+        return {
+            "outer": "The cells of the figure on the rim of its box turn $first.",
+            "inner": "The cells of the figure off the rim of its box turn $second.",
+            "ends": "The $top and $bottom ${row}s of the figure turn $first.",
+            "both": "The cells of the figure on the rim of its box turn $first, and the others $second.",
+            "quarters": "The $top_left and $bottom_right quarters of the figure turn $first.",
+        }[self.zone]
+
+    def scene(self, stage: Stage) -> Canvas:
+        rows, cols = (centred_side(stage, side, 4, int(side > 6)) for side in stage.grid.shape)
+        odd = self.zone == "quarters"
+        return put_centred(stage, emblem(stage, rows - odd * rows % 2, cols - odd * cols % 2) * stage.ink())
+
+    def apply(self, grid: Canvas) -> Canvas:
+        box = grid[bounds(grid)]
+        down, across = np.indices(box.shape)
+        zones = {
+            "ends": (down == 0) | (down == len(box) - 1),
+            "quarters": (2 * down < box.shape[0]) == (2 * across < box.shape[1]),
+        }
+        zone = zones.get(self.zone, rim(box))
+        if self.zone != "inner":
+            box[zone & (box != 0)] = self.first
+        if self.zone in ("inner", "both"):
+            box[~zone & (box != 0)] = self.second
+        return grid

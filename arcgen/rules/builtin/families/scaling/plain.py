@@ -10,7 +10,14 @@ from arcgen.rules.builtin.family import Family, constant, part
 from arcgen.rules.builtin.parts.canvas import Canvas, blank, cells, require, scale, trim
 from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import Piece, slab
-from arcgen.rules.builtin.parts.plain import EachShape, Inked, OfPicture, cell_count, is_multiple, span
+from arcgen.rules.builtin.parts.plain import (
+    EachShape,
+    InBlocks,
+    Inked,
+    OfPicture,
+    cell_count,
+    span,
+)
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import noise
 
@@ -43,37 +50,6 @@ class RampZoom(OfPicture):
     def apply(self, grid: Canvas) -> Canvas:
         heights, widths = self._sizes(*grid.shape)
         return grid.repeat(heights, axis=0).repeat(widths, axis=1)
-
-
-@dataclass(frozen=True)
-class InsetZoom(OfPicture):
-    """The picture is enlarged, with a small copy set into it."""
-
-    mechanic = "scaling"
-    categories = ("geometric", "compositional")
-    relation = "expand"
-
-    inset: str = part("corner", "centre", "strip")
-    factor: int = constant(2, 3, 4, 5)
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        centred = self.inset != "centre" or not any(side * (self.factor - 1) % 2 for side in shape)
-        return centred and is_multiple(shape, output_shape, self.factor, self.factor)
-
-    def sentence(self) -> str:
-        inset = {
-            "corner": "A copy of the input covers its $top_left corner",
-            "centre": "A copy of the input covers its centre",
-            "strip": "Copies of the input cover it all along the $top edge",
-        }
-        return f"The picture is enlarged by a factor of {self.factor}. {inset[self.inset]}."
-
-    def apply(self, grid: Canvas) -> Canvas:
-        output = scale(grid, self.factor)
-        inset = np.tile(grid, self.factor) if self.inset == "strip" else grid
-        top, left = (side * (self.factor - 1) // 2 * (self.inset == "centre") for side in grid.shape)
-        output[Piece(inset, top, left).box] = inset
-        return output
 
 
 @dataclass(frozen=True)
@@ -289,3 +265,39 @@ class Landmarks(Family):
         sheet = trim(grid)
         require(sheet.all())
         return sheet[self._points(sheet)]
+
+
+@dataclass(frozen=True)
+class InsetZoom(InBlocks):
+    """The picture is enlarged, with a small copy set into it."""
+
+    mechanic = "scaling"
+    categories = ("geometric", "compositional")
+
+    inset: str = part("corner", "centre", "strip", "diagonal")
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        centred = not any((out - side) % 2 for side, out in zip(shape, output_shape, strict=True))
+        return super().suits(shape, output_shape) and (centred or self.inset != "centre")
+
+    def sentence(self) -> str:
+        inset = {
+            "corner": "A copy of the input covers its $top_left corner",
+            "centre": "A copy of the input covers its centre",
+            "strip": "Copies of the input cover it all along the $top edge",
+            "diagonal": "Copies of the input cover it along the diagonal from the $top_left",
+        }
+        return self._sentence(f"The picture is enlarged by a factor of {{n}}. {inset[self.inset]}.")
+
+    def apply(self, grid: Canvas) -> Canvas:
+        times, (rows, cols) = self._times(grid), grid.shape
+        corners = {
+            "corner": [(0, 0)],
+            "centre": [(rows * (times - 1) // 2, cols * (times - 1) // 2)],
+            "strip": [(0, index * cols) for index in range(times)],
+            "diagonal": [(index * rows, index * cols) for index in range(times)],
+        }
+        output = scale(grid, times)
+        for corner in corners[self.inset]:
+            output[Piece(grid, *corner).box] = grid
+        return output

@@ -1,5 +1,6 @@
 """Plain rules that repeat the input, or each thing in it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,17 +9,19 @@ import numpy as np
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, constant, part
 from arcgen.rules.builtin.parts import trails
-from arcgen.rules.builtin.parts.canvas import Canvas, scale
+from arcgen.rules.builtin.parts.canvas import Canvas, Mask, cells, only, scale
 from arcgen.rules.builtin.parts.measures import parse_size
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.plain import (
     EachShape,
+    InBlocks,
     Inked,
     OfPicture,
     cell_count,
     is_multiple,
     lanes,
     spaced,
+    whole_picture,
 )
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import rim
@@ -27,24 +30,19 @@ from arcgen.rules.builtin.parts.trails import draw, through
 
 
 @dataclass(frozen=True)
-class LaidOutCopies(OfPicture):
+class LaidOutCopies(InBlocks):
     """Copies of the input are laid out in a fixed figure."""
 
     mechanic = "tiling_repetition"
     categories = ("geometric", "pattern_completion")
-    relation = "expand"
 
     layout: str = part("stairs", "rim", "diagonals", "tee")
     rest: str = part("empty", "filled")
-    times: int = constant(3, 2, 4, 5)
     accent: int = color()
 
     @property
     def coherent(self) -> bool:
-        return self.layout == "stairs" or (self.times % 2 == 1 if self.layout == "tee" else self.times > 2)
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return is_multiple(shape, output_shape, self.times, self.times)
+        return self.layout == "stairs" or (self.times % 2 == 1 if self.layout == "tee" else self.times != 2)
 
     def sentence(self) -> str:
         layout = {
@@ -53,21 +51,21 @@ class LaidOutCopies(OfPicture):
             "diagonals": "on the two diagonals",
             "tee": "of the $top $row and the middle $column",
         }
-        return (
-            f"Of {self.times} by {self.times} blocks, those {layout[self.layout]} are copies of the input; "
+        return self._sentence(
+            f"Of {{n}} by {{n}} blocks, those {layout[self.layout]} are copies of the input; "
             f"the others are {'$accent' if self.rest == 'filled' else '$background'}."
         )
 
     def apply(self, grid: Canvas) -> Canvas:
-        down, across = np.indices((self.times, self.times))
+        times = self._times(grid)
+        down, across = np.indices((times, times))
         layout = {
             "stairs": across <= down,
             "rim": rim(down),
-            "diagonals": (down == across) | (down + across == self.times - 1),
-            "tee": (down == 0) | (across == self.times // 2),
+            "diagonals": (down == across) | (down + across == times - 1),
+            "tee": (down == 0) | (across == times // 2),
         }[self.layout]
-        rest = self.accent if self.rest == "filled" else 0
-        return np.where(scale(layout, *grid.shape), np.tile(grid, layout.shape), rest)
+        return _laid_out(grid, layout, self.accent * (self.rest == "filled"))
 
 
 @dataclass(frozen=True)
@@ -129,36 +127,6 @@ class WrappedMargin(OfPicture):
         if self.sides == "cross":
             outer = np.r_[: self.margin, -self.margin : 0]
             output[np.ix_(outer, outer)] = 0
-        return output
-
-
-@dataclass(frozen=True)
-class RowBands(OfPicture):
-    """Each row of the input is repeated to fill a band of its own."""
-
-    mechanic = "tiling_repetition"
-    categories = ("geometric", "pattern_completion")
-    relation = "expand"
-
-    band: str = part("thick", "thin", "ruled")
-    times: int = constant(2, 3, 4, 5)
-    accent: int = color()
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return is_multiple(shape, output_shape, self.times, self.times)
-
-    def sentence(self) -> str:
-        band = {
-            "thick": f"made {self.times} cells thick",
-            "thin": f"followed $below by a $background band {cell_count(self.times - 1)} thick",
-            "ruled": f"followed $below by a $accent band {cell_count(self.times - 1)} thick",
-        }
-        return f"Each $row is repeated {self.times} times end to end, and {band[self.band]}."
-
-    def apply(self, grid: Canvas) -> Canvas:
-        output = np.tile(grid, self.times).repeat(self.times, axis=0)
-        if self.band != "thick":
-            output[np.arange(len(output)) % self.times > 0] = self.accent if self.band == "ruled" else 0
         return output
 
 
@@ -301,3 +269,89 @@ class DittoRows(Family):
             if self.repeat == "swaying":
                 grid[start + 1 : stop : 2, 1:] = grid[start, :-1]
         return grid
+
+
+@dataclass(frozen=True)
+class RowBands(InBlocks):
+    """Each row of the input is repeated to fill a band of its own."""
+
+    mechanic = "tiling_repetition"
+    categories = ("geometric", "pattern_completion")
+
+    band: str = part("thick", "thin", "ruled", "slanted")
+    accent: int = color()
+
+    def sentence(self) -> str:
+        band = {
+            "thick": "copied into all its other ${row}s",
+            "thin": "the rest of the band is $background",
+            "ruled": "the rest of the band is $accent",
+            "slanted": "copied into its other ${row}s, each one cell further $right, wrapping round",
+        }
+        return self._sentence(
+            "Each $row is repeated {n} times end to end at the $top of a band {n} thick, "
+            f"and {band[self.band]}."
+        )
+
+    def apply(self, grid: Canvas) -> Canvas:
+        times = self._times(grid)
+        output = np.tile(grid, times).repeat(times, axis=0)
+        for depth in range(1, times) if self.band != "thick" else ():
+            slanted = np.roll(output[::times], depth, axis=1)
+            output[depth::times] = {"thin": 0, "ruled": self.accent, "slanted": slanted}[self.band]
+        return output
+
+
+@dataclass(frozen=True)
+class CopiesFromMark(InBlocks):
+    """A marked cell of the input says which blocks of the output get a copy."""
+
+    mechanic = "tiling_repetition"
+    categories = ("compositional", "spatial_relational")
+    inks = (1, 4)
+
+    reach: str = part("before", "rows", "cross", "away")
+    rest: str = part("empty", "filled")
+    mark: int = color()
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        return (
+            super().suits(shape, output_shape)
+            and min(shape) >= 3
+            and self.times in (0, shape[0] * (shape[0] == shape[1]))
+        )
+
+    def reading(self, grid: Canvas) -> Hashable:
+        return tuple(cells(grid == self.mark))
+
+    def sentence(self) -> str:
+        reach = {
+            "before": "fill the rectangle from the $top_left corner to that block",
+            "rows": "fill its $row of blocks and all $above it",
+            "cross": "fill its row and its column of blocks",
+            "away": "fill all blocks outside its row and column",
+        }
+        return self._sentence(
+            "Of {n} by {n} blocks, one lies where the $mark cell lies in the input. Copies of the input "
+            f"{reach[self.reach]}; the rest is {'$mark' if self.rest == 'filled' else '$background'}."
+        )
+
+    def scene(self, stage: Stage) -> Canvas:
+        grid = whole_picture(stage)
+        grid[stage.between(0, stage.rows - 2), stage.between(0, stage.cols - 1)] = self.mark
+        return grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        (row, col), (down, across) = only(cells(grid == self.mark)), np.indices([self._times(grid)] * 2)
+        cross = (down == row) | (across == col)
+        reach = {
+            "before": (down <= row) & (across <= col),
+            "rows": down <= row,
+            "cross": cross,
+            "away": ~cross,
+        }
+        return _laid_out(grid, reach[self.reach], self.mark * (self.rest == "filled"))
+
+
+def _laid_out(tile: Canvas, layout: Mask, rest: int) -> Canvas:
+    return np.where(scale(layout, *tile.shape), np.tile(tile, layout.shape), rest)
