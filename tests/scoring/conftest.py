@@ -4,7 +4,7 @@ import pytest
 
 import score_tasks
 from tests.loopback import Loopback
-from tests.scoring.sets import answer_key, make_tasks, write_run
+from tests.scoring.sets import answer_key, make_task, make_tasks, write_reference, write_run
 
 
 @pytest.fixture
@@ -33,9 +33,22 @@ def server(tasks, monkeypatch):
 
 
 @pytest.fixture
-def score(capsys, monkeypatch):
-    """The command in this process, which is ten times quicker. Charts have tests of their own."""
+def theirs(run):
+    """A reference of 12 tasks, which becomes the run's own."""
+    tasks = {f"p{number}": make_task(1000 + number) for number in range(12)}
+    write_reference(run, tasks)
+    return tasks
+
+
+@pytest.fixture
+def no_chart(monkeypatch):
+    """Charts are slow, and have tests of their own."""
     monkeypatch.setattr("arcgen.scoring.chart.scores_chart", lambda report: b"")
+
+
+@pytest.fixture
+def score(capsys, no_chart):
+    """The command in this process, which is ten times quicker."""
 
     def call(*args):
         status = score_tasks.main(list(map(str, args)))

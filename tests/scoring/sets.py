@@ -6,6 +6,7 @@ import taskspec
 from arcgen.core.storage import write_json
 from arcgen.core.tasks import Pair, Task
 from arcgen.sets.records import task_records
+from arcgen.sets.reference import load_reference, save_reference
 
 
 def make_task(number, tests=1):
@@ -53,3 +54,18 @@ def read_scores(folder):
     """The latest result."""
     [path] = (path for path in folder.rglob("scores.json") if "earlier" not in path.relative_to(folder).parts)
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def write_reference(run, tasks, **labels):
+    """Give the run a small reference of its own, with these sections in its label file."""
+    path = write_tasks(run.parent / "theirs.json", tasks)
+    if labels:
+        write_json(run.parent / "theirs.categories.json", {"categories": {}, **labels})
+    save_reference(load_reference(path), run)
+    return path
+
+
+def knowing(*tasks):
+    """A function that solves just these tasks."""
+    answers = {pair.input: pair.output for task in tasks for pair in task.test}
+    return lambda train, grid: answers.get(grid, [[0]])
