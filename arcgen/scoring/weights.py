@@ -32,7 +32,7 @@ def difficulty_weights(
 
     def weights(tilt: float) -> list[float]:
         leaning = np.exp(tilt * chances)
-        return list(leaning * shares[levels] / np.bincount(levels, leaning)[levels])
+        return list(map(float, leaning * shares[levels] / np.bincount(levels, leaning)[levels]))
 
     def excess(tilt: float) -> float:
         return float(chances @ weights(tilt)) - wanted

@@ -65,7 +65,7 @@ def test_bad_settings_are_refused(flags):
 def test_a_gap_that_is_only_difficulty_is_reweighted_away(tmp_path, reference, capsys):
     tasks = make_tasks(40)
     levels = dict(zip(tasks, [1, 2, 3, 3, 4, 4, 4, 5] * 5, strict=True))
-    provenance = {key: {"level": 2, "forecast": rating(level + 0.2)} for key, level in levels.items()}
+    provenance = {key: {"level": 2, "forecast": rating(min(5, level + 0.2))} for key, level in levels.items()}
     run = write_run(tmp_path / "run", tasks, slot_provenance=provenance)
     plain = [reference.tasks[key] for key, rated in reference.ratings.items() if rated.level <= 2]
     report = score_solver(run, knowing(*plain, *(tasks[key] for key in tasks if levels[key] <= 2))).report
