@@ -63,7 +63,10 @@ def effective_count(sample: Sample) -> float:
     measured = mean * (1 - mean) / variance
     # A variance that is measured on few families is uncertain, and too low on average.
     discount = (1 - 1 / if_alike) * (ndtri(_TAIL) / stdtrit(if_alike - 1, _TAIL)) ** 2
-    return float(min(if_independent, measured, max(if_alike, measured * discount)))
+    # A handful of solved (or failed) tasks cannot show whether a family's tasks go together, so assume it.
+    seen = if_alike * min(mean, 1 - mean)
+    trusted = (seen + 1) / (seen / min(if_independent, measured * discount) + 1 / if_alike)
+    return float(min(measured, max(if_alike, trusted)))
 
 
 def difference(first: Estimate, second: Estimate, correlation: float = 0) -> Estimate:
