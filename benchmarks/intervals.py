@@ -126,16 +126,18 @@ def difficulty_trial(skill: float, count: int, bias: float) -> Trial:
     return trial
 
 
-def standing_out(solvers: int, memorised: float, trials: int, seed: int = 0) -> float:
+def standing_out(solvers: int, memorised: float, trials: int, taste: float = 0) -> float:
     """Of fields on a set that is harder for all: how often the first solver, which knows this share of the
-    public tasks by heart, stands out; or, if it knows none, how often anyone does.
+    public tasks by heart, stands out; or, if it knows none, how often anyone does. With `taste`, each
+    solver finds the private set easier or harder for reasons of its own; 0.1 is about 3 points.
     """
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
 
     def trial() -> bool:
         skills = 2**0.5 * ndtri([0.4, *rng.uniform(0.05, 0.85, solvers - 1)])[:, None]
         public, private = (
-            rng.normal(harder, size=400) + rng.normal(size=(solvers, 400)) < skills for harder in (0, 0.3)
+            rng.normal(size=400) + rng.normal(harder, size=(solvers, 400)) < skills
+            for harder in (0, rng.normal(0.3, taste, (solvers, 1)))
         )
         public[0] |= rng.random(400) < memorised
         points = list(zip(public.mean(axis=1), private.mean(axis=1), strict=True))
@@ -199,11 +201,12 @@ def main(trials: int) -> None:
     show_table(f"{trials:,} trials a scenario", ["Figure", "Scenarios", "Lowest", "Median"], rows)
     naive = coverage(family_trial(0.5, 115, 0.9, clustered=False), trials)
     result(f"\nIf correlated families were counted as independent tasks, coverage would be {naive:.1%}.")
-    shares = (0, 0.2, 0.4)
-    rows = [[n, *(f"{standing_out(n, share, trials // 2):.1%}" for share in shares)] for n in (5, 8, 12)]
-    show_table(
-        "Standing out, by the share memorised", ["Solvers", *(f"{share:.0%}" for share in shares)], rows
-    )
+    cases = {"0%": (0, 0), "0%, own tastes": (0, 0.1), "20%": (0.2, 0), "40%": (0.4, 0)}
+    rows = [
+        [n, *(f"{standing_out(n, share, trials // 2, taste):.1%}" for share, taste in cases.values())]
+        for n in (5, 8, 12)
+    ]
+    show_table("Standing out, by the share memorised", ["Solvers", *cases], rows)
 
 
 if __name__ == "__main__":

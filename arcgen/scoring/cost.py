@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from arcgen.endpoint.options import EndpointOptions
+from arcgen.endpoint.options import FLEX, EndpointOptions
 from arcgen.scoring.asking import Exam
 from arcgen.scoring.sets import ScoredSet
 from arcgen.scoring.solvers import sizes
@@ -49,6 +49,8 @@ class CostEstimate:
         yield f"Cost without reasoning: ${low:,.2f} to ${high:,.2f}."
         low, high = (price.cost(0, load.calls * _REASONING_TOKENS) for load in (least, most))
         yield f"Every {_REASONING_TOKENS:,} tokens of reasoning a call add ${low:,.2f} to ${high:,.2f}."
+        if self.options.service_tier == FLEX:
+            yield "The calls that the flex tier serves cost half of this."
 
 
 def estimate_cost(

@@ -20,6 +20,7 @@ from arcgen.scoring.resume import SETTINGS, settings_entry
 from arcgen.scoring.sets import DISGUISED, PRIVATE, PUBLIC, ScoredSet
 from arcgen.scoring.settings import ScoreSettings
 from arcgen.scoring.submissions import read_submission
+from arcgen.scoring.summary import listed
 
 _HARNESS_LOGS = (
     "These answers come from ARC Prize's harness, which copies every prompt into its results and logs, where "
@@ -133,7 +134,7 @@ def solve_with_model(
 
 
 def sizes(sets: Mapping[str, ScoredSet]) -> str:
-    return " and ".join(f"{len(scored.tasks):,} {name}" for name, scored in sets.items()) + " tasks"
+    return listed(f"{len(scored.tasks):,} {name}" for name, scored in sets.items()) + " tasks"
 
 
 def _solve_task(solve: SolveFunction, task: Task, attempts: int) -> TaskResult:

@@ -9,7 +9,8 @@ from typing import Any
 
 from arcgen.core.errors import InputError
 from arcgen.core.storage import read_json
-from arcgen.sets.taskfiles import TaskSet, file_stem
+from arcgen.sets.taskfiles import TaskSet
+from arcgen.sets.taskfiles.names import hashed_stem
 
 MAX_FILES = 100_000
 
@@ -71,7 +72,7 @@ def some(ids: Iterable[str]) -> str:
 
 def _entries(path: Path, source: TaskSet) -> Iterator[tuple[str, str, object]]:
     """Each task's id, place and entry."""
-    ids = {file_stem(key): key for key in source.tasks} | {key: key for key in source.tasks}
+    ids = {hashed_stem(key): key for key in source.tasks} | {key: key for key in source.tasks}
     if path.is_dir():
         for file in _result_files(path):
             yield ids.get(file.stem, file.stem), str(file), read_json(file) if file.stem in ids else None

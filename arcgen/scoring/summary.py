@@ -1,6 +1,6 @@
 """A result as the terminal shows it: the tables, and last the sentence that a user came for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from arcgen.core.terminal import result, show_table
 from arcgen.scoring.intervals import POWER
@@ -58,6 +58,11 @@ def gap_rows(report: Report) -> Iterator[tuple[str, float, Sequence[float]]]:
     if control := report["control"]:
         yield "The control's gap", control["gap"], control["gap_interval"]
         yield "Gap net of the control", control["net_gap"], control["net_gap_interval"]
+
+
+def listed(parts: Iterable[str]) -> str:
+    *earlier, last = parts
+    return f"{', '.join(earlier)} and {last}" if earlier else last
 
 
 def score_text(figure: Report) -> str:
@@ -140,8 +145,7 @@ def _verdict(report: Report) -> Iterator[str]:
     scores = (
         f"{section['score']:.1%} on the {name} set" for name, section in scored_sections(report).items()
     )
-    *earlier, last = scores
-    yield f"{report['solver']} scores {' and '.join(filter(None, [', '.join(earlier), last]))}."
+    yield f"{report['solver']} scores {listed(scores)}."
     yield f"The private set's fingerprint is {report['fingerprint']}."
     if report["gap"] is None:
         return

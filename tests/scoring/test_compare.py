@@ -46,6 +46,8 @@ def test_the_table_and_the_figure_show_who_stands_out(tmp_path, score):
     markdown, latex = ((out / f"comparison.{kind}").read_text(encoding="utf-8") for kind in ("md", "tex"))
     assert r"| =SUM(A1)\|\<b\>\_x\_ 50% \$\\input{a}\$ 模型 \\x1b | 75.0 (62.1 to 85.3) |" in markdown
     assert r"\_x\_ 50\% \$\textbackslash{}input\{a\}\$" in latex
+    cells = latex.splitlines()[7].split(" & ")
+    assert (cells[0], "$80.0$" in cells[1], "$(67.7, 89.2)$" in cells[1]) == ("e", True, True)
     assert Image.open(out / "comparison.png").width == 1020
     pdf = (out / "comparison.pdf").read_bytes()
     assert (pdf[:5], b"/Type3" in pdf) == (b"%PDF-", False)
@@ -56,6 +58,13 @@ def test_a_trend_needs_enough_solvers_that_differ():
     assert expectations([(0, 0)] * 6, (400, 400)) == [None] * 6
     [*_, on_a_line] = expectations([(x, x) for x in (0.1, 0.3, 0.7, 0.9, 0.5)], (400, 400))
     assert on_a_line.low < 0.45 < 0.55 < on_a_line.high
+
+
+def test_one_that_stands_out_does_not_hide_another():
+    points = [*((x, x - 0.05) for x in (0.1, 0.2, 0.3, 0.5, 0.6, 0.8)), (0.7, 0.05), (0.4, 0.18)]
+    ranges = expectations(points, (400, 400))
+    assert [y < one.low for one, (_, y) in zip(ranges, points, strict=True)] == [False] * 6 + [True] * 2
+    assert ranges[3].value == pytest.approx(0.45, abs=0.01)
 
 
 def test_scores_of_different_tasks_are_refused(run, tasks, theirs, tmp_path):

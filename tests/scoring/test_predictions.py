@@ -1,6 +1,7 @@
 import io
-import json
 import re
+import runpy
+import shutil
 from collections import Counter
 
 import pytest
@@ -12,7 +13,7 @@ from arcgen.scoring.chart import scores_chart
 from arcgen.scoring.ratings import Scale
 from arcgen.scoring.sets import public_set, sample
 from arcgen.sets.public import EVALUATION_SET, load_public
-from tests.helpers import ROOT, run_script
+from tests.helpers import DATA, ROOT
 from tests.scoring.sets import (
     make_task,
     make_tasks,
@@ -166,23 +167,19 @@ def test_results_harm_neither_other_results_nor_the_users_files(tasks, score, tm
     assert (tmp_path / ".gitignore").read_text() == "mine"
 
 
-def test_the_documented_examples_on_a_real_run(tmp_path, monkeypatch, capsys, score):
-    made = run_script("generate_tasks.py", "--n", 2, "--secret", 1, "--max-workers", 1)
+def test_the_examples_on_a_real_run(tmp_path, monkeypatch, score):
+    shutil.unpack_archive(DATA / "stored_v1.zip", tmp_path / "stored")
     monkeypatch.chdir(tmp_path)
-    run = (tmp_path / made.stdout.splitlines()[-1]).rename("RUN")
-    page = (ROOT / "docs/scoring.md").read_text(encoding="utf-8")
-    harness, arckit = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    names = {}
-    exec(arckit, names)
-    assert score("RUN", "--predictions", "private.json", "--no-public").status == 0
-    private = read_scores(run)["private"]
-    assert private["outcomes"]["wrong"] == private["test_pairs"]
-    assert sum(group["n"] for group in private["by_mechanic"].values()) == 2
+    run = (tmp_path / "stored/builtin_run").rename("RUN")
+    monkeypatch.setattr("sys.argv", ["arckit_solver.py", "RUN"])
+    runpy.run_path(ROOT / "examples/arckit_solver.py")
+    assert score("RUN", "--predictions", "private.json", "--public-predictions", "public.json").status == 0
+    for section in (read_scores(run)[name] for name in ("private", "public")):
+        assert section["outcomes"]["wrong"] == section["test_pairs"]
+    assert read_scores(run)["private"]["families"] == 16
 
-    content = json.loads((run / "tasks.json").read_text())
-    assert [task.to_dict() for task in names["tasks"]] == [{"id": key} | content[key] for key in content]
-    exec(harness, {})
-    assert sorted(line.split()[0] for line in capsys.readouterr().out.splitlines()) == list(content)
-    files = {path.name: json.loads(path.read_text()) for path in (run / "separated").iterdir()}
-    assert files == {f"{key}.json": task for key, task in content.items()}
-    assert all(task.keys() == {"train", "test"} for task in files.values())
+    [code] = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/scoring.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    exec(code, {})
+    assert read_scores(run / "scores/function-mirror")["public"]["n"] == 20

@@ -13,7 +13,7 @@ from arcgen.scoring.drawing import FAINT, GRID, INK, rendered, shortened
 _COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _MARKERS = "os^Dv<>PXh"
 # In inches.
-_WIDTH, _SIDE, _LEFT, _TOP, _UNDER, _KEY_ROW = 3.4, 2.8, 0.5, 0.08, 0.42, 0.145
+_WIDTH, _SIDE, _LEFT, _TOP, _UNDER, _KEY_ROW = 3.4, 2.75, 0.5, 0.08, 0.42, 0.145
 _NARROW_KEY, _WIDE_KEY = 22, 44
 _STYLE = {"font.size": 8, "text.parse_math": False, "text.usetex": False}
 

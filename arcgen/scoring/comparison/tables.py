@@ -85,23 +85,22 @@ def latex(comparison: Comparison) -> str:
     def line(cells: Sequence[str]) -> str:
         return " & ".join(cells) + r" \\"
 
-    def value(figure: Estimate, sign: str) -> str:
-        return f"${100 * figure.value:{sign}z.1f}$"
+    def stacked(figure: Estimate, sign: str) -> str:
+        value, low, high = _numbers(figure, sign)
+        return (
+            rf"\begin{{tabular}}[t]{{@{{}}c@{{}}}}${value}$\\{{\scriptsize$({low}, {high})$}}\end{{tabular}}"
+        )
 
-    def interval(figure: Estimate, sign: str) -> str:
-        return rf"{{\scriptsize $({100 * figure.low:{sign}z.1f}, {100 * figure.high:{sign}z.1f})$}}"
-
-    headers, *values = _table(comparison, _as_latex, value)
-    _, *intervals = _table(comparison, lambda _: "", interval)
+    headers, *rows = _table(comparison, _as_latex, stacked)
     lines = [
         r"\begin{table*}",
-        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-        rf"\caption{{{_as_latex(caption(comparison))}}}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}\renewcommand{\arraystretch}{1.2}",
+        rf"\caption{{{_as_latex(caption(comparison))}}}\medskip",
         rf"\begin{{tabular}}{{l{'c' * len(headers[1:])}}}",
         r"\hline",
         line(headers),
         r"\hline",
-        *(f"{line(above)}\n{line(below)}[2pt]" for above, below in zip(values, intervals, strict=True)),
+        *map(line, rows),
         r"\hline",
         r"\end{tabular}",
         r"\end{table*}",
@@ -142,8 +141,11 @@ def _table(
 
 
 def _figure_text(figure: Estimate, sign: str) -> str:
-    value, low, high = (f"{100 * number:{sign}z.1f}" for number in figure)
-    return f"{value} ({low} to {high})"
+    return "{} ({} to {})".format(*_numbers(figure, sign))
+
+
+def _numbers(figure: Estimate, sign: str) -> list[str]:
+    return [f"{100 * number:{sign}z.1f}" for number in figure]
 
 
 def _one_line(text: str) -> str:

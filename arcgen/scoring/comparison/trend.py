@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
 from arcgen.scoring.intervals import Estimate
 
@@ -20,6 +20,8 @@ MIN_SOLVERS = 5
 _FALSE_ALARM = 0.05
 # Public scores that are closer together than this, as angles, give a line no direction.
 _MIN_SPREAD = 0.02
+# A few solvers say little about their scatter, so the known sampling error counts as this many more.
+_NOISE_WEIGHT = 8
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Trend:
     intercept: float
     slope: float
     public_angles: Any
-    scatter: float
+    squared_residuals: float
 
     @classmethod
     def fit(cls, points: Sequence[tuple[float, float]]) -> Self | None:
@@ -37,7 +39,7 @@ class Trend:
             return None
         slope, intercept = np.polyfit(public, private, 1)
         residuals = private - intercept - slope * public
-        return cls(intercept, slope, public, math.sqrt(residuals @ residuals / (len(points) - 2)))
+        return cls(intercept, slope, public, residuals @ residuals)
 
     def at(self, public: float) -> float:
         return _score(self.intercept + self.slope * _angle(public))
@@ -46,24 +48,34 @@ class Trend:
         """The private score of one more solver. `counts` are the numbers of public and private tasks."""
         angles = self.public_angles
         leverage = (1 + (_angle(public) - angles.mean()) ** 2 / angles.var()) / len(angles)
+        noise = (self.slope**2 / counts[0] + 1 / counts[1]) / 4
+        freedom = len(angles) - 2 + _NOISE_WEIGHT
         # Solvers that happen to lie on a line do not make the next one's scores any less noisy.
-        noise = math.sqrt(self.slope**2 / counts[0] + 1 / counts[1]) / 2
-        reach = max(-stdtrit(len(angles) - 2, tail) * self.scatter, -ndtri(tail) * noise)
-        reach *= math.sqrt(1 + leverage)
+        variance = max(noise, (self.squared_residuals + _NOISE_WEIGHT * noise) / freedom)
+        reach = -stdtrit(freedom, tail) * math.sqrt(variance * (1 + leverage))
         middle = self.intercept + self.slope * _angle(public)
         return Estimate(_score(middle), _score(middle - reach), _score(middle + reach))
 
 
 def expectations(points: Sequence[tuple[float, float]], counts: tuple[float, float]) -> list[Estimate | None]:
-    """For each solver, the private score that the trend of all the others forecasts from its public one."""
-    if len(points) < MIN_SOLVERS:
-        return [None] * len(points)
-    trends = (Trend.fit([*points[:index], *points[index + 1 :]]) for index in range(len(points)))
-    tail = _FALSE_ALARM / 2 / len(points)
-    return [
-        trend.expected(public, counts, tail) if trend else None
-        for trend, (public, _) in zip(trends, points, strict=True)
-    ]
+    """For each solver, the private score that the trend of the others forecasts from its public one.
+
+    Those that stand out are set aside, the furthest first, so that they do not bend the trend for the rest.
+    """
+    found: dict[int, Estimate] = {}
+    usual = dict(enumerate(points)) if len(points) >= MIN_SOLVERS else {}
+    while usual:
+        excess = {}
+        for index, (public, private) in usual.items():
+            if trend := Trend.fit([point for other, point in usual.items() if other != index]):
+                found[index] = trend.expected(public, counts, _FALSE_ALARM / 2 / len(points))
+                excess[index] = max(
+                    _angle(found[index].low) - _angle(private), _angle(private) - _angle(found[index].high)
+                )
+        if len(usual) < MIN_SOLVERS or max(excess.values(), default=0) <= 0:
+            break
+        del usual[max(excess, key=excess.__getitem__)]
+    return [found.get(index) for index in range(len(points))]
 
 
 def _angle(score: Any) -> Any:
