@@ -117,6 +117,6 @@ def _request(args: argparse.Namespace) -> tuple[str, ScoreSettings, EndpointOpti
         return args.path, ScoreSettings(**given), endpoint_options(args)
     named = Path(args.resume or args.out or args.path)
     saved = saved_settings(folder_to_resume(named, args.out, args.name or args.model))
-    chosen_anew = dict.fromkeys(SELECTION) if given.keys() & SELECTION else {}
+    chosen_anew: dict[str, Any] = dict.fromkeys(SELECTION) if given.keys() & SELECTION else {}
     settings = replace(saved.settings, **chosen_anew | given)
     return args.path or saved.tasks, settings, endpoint_options(args, saved.endpoint)

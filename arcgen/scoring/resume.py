@@ -13,6 +13,7 @@ from arcgen.endpoint.options import EndpointOptions
 from arcgen.scoring.folder import JOURNAL, scores_root
 from arcgen.scoring.settings import ScoreSettings
 from arcgen.sets.public import PUBLIC_SETS
+from arcgen.sets.runfolder import find_run
 from arcgen.sets.taskfiles import file_stem
 
 SETTINGS = "settings"
@@ -32,9 +33,13 @@ class _Entry(BaseModel):
 def settings_entry(tasks: str, settings: ScoreSettings, options: EndpointOptions) -> dict[str, Any]:
     flags = asdict(settings) | {"path": tasks}
     del flags["out"]
+    if find_run(Path(tasks)):
+        # A run has its own copy, and must resume after the named file has gone.
+        flags["reference"] = None
     for name in ("path", "control", "reference"):
-        if flags[name] and Path(flags[name]).as_posix() not in PUBLIC_SETS:
-            flags[name] = str(Path(flags[name]).resolve())
+        if flags[name]:
+            path = Path(flags[name])
+            flags[name] = path.as_posix() if path.as_posix() in PUBLIC_SETS else str(path.resolve())
     return {"flags": flags, "endpoint": options.to_json()}
 
 

@@ -24,7 +24,7 @@ class ScoreSettings:
     no_public: bool = False
     disguised: bool = False
     allow_bad_tasks: bool = False
-    reference: str | None = None
+    reference: str | Path | None = None
     control: str | Path | None = None
     out: str | Path | None = None
 

@@ -82,7 +82,8 @@ def default_names(solver: Solver) -> tuple[str, str]:
 
 def solve_from_files(files: Predictions, sets: Mapping[str, ScoredSet], settings: ScoreSettings) -> Solved:
     all_ids = {key for scored in sets.values() for key in scored.source.tasks}
-    results, warnings = {}, []
+    results: Results = {}
+    warnings: list[str] = []
     for name, scored in sets.items():
         path = files.paths[name]
         submission = read_submission(path, scored.source, all_ids)

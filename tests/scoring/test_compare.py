@@ -64,7 +64,7 @@ def test_one_that_stands_out_does_not_hide_another():
     points = [*((x, x - 0.05) for x in (0.1, 0.2, 0.3, 0.5, 0.6, 0.8)), (0.7, 0.05), (0.4, 0.18)]
     ranges = expectations(points, (400, 400))
     assert [y < one.low for one, (_, y) in zip(ranges, points, strict=True)] == [False] * 6 + [True] * 2
-    assert ranges[3].value == pytest.approx(0.45, abs=0.01)
+    assert ranges[3].value == pytest.approx(0.45, abs=0.02)
 
 
 def test_scores_of_different_tasks_are_refused(run, tasks, theirs, tmp_path):

@@ -111,6 +111,13 @@ def test_the_reference_is_the_runs_own_and_never_mixed(run, tasks, theirs, score
     assert "cannot be mixed" in score(loose, *files, "--control", tmp_path / "out").err
 
 
+def test_a_scoring_resumes_after_the_references_file_has_gone(run, theirs, server, score, tmp_path):
+    assert score(run, "--reference", tmp_path / "theirs.json", "--max-calls", 2).status == 1
+    (tmp_path / "theirs.json").unlink()
+    assert score("--resume", run, "--max-calls", 99).status == 0
+    assert read_scores(run)["public"]["n"] == 12
+
+
 def test_a_damaged_control_is_refused_with_the_place(run, tasks, theirs, score, tmp_path):
     both = write_predictions(tmp_path / "p.json", tasks | theirs, theirs)
     files = ["--predictions", both, "--public-predictions", both]
