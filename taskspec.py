@@ -142,7 +142,8 @@ def _extract_grid(reply: str) -> str:
         grid, is_input = _canonical(found, before), _INPUT_WORDS.search(lead)
         is_wrapped = "\x02" in before[-4:] or "\x03" in text[found.end() : found.end() + 3]
         is_clear = bool(is_wrapped or _ANSWER_WORDS.search(lead)) and not is_input
-        is_scrap, is_part = "\n" not in grid or _PAIRS.match(found[0]), _PART_WORDS.search(lead)
+        is_part = _PART_WORDS.search(lead)
+        is_scrap = _PAIRS.match(found[0]) or not (found["items"] or "\n" in grid)  # or a lone row
         is_aside = is_input or is_scrap or (len(grid) < len(answer) and (is_part or before[-1:] != "\n"))
         if is_clear or not ((is_scrap and is_part) or (answer_is_clear and is_aside)):
             answer, answer_is_clear = grid, is_clear

@@ -47,7 +47,11 @@ class RunFiles:
         audited = self.audited
         yield from self._damage
         if self.run.unfinished:
-            yield Finding(None, "unfinished_run", f"tasks are missing; finish it with {self.run.resume_flag}")
+            yield Finding(
+                None,
+                "unfinished_run",
+                f"tasks may be missing or change; finish it with {self.run.resume_flag}",
+            )
         for name in (runfolder.TASKS, runfolder.SEPARATED, runfolder.RECORDS):
             if not _is_source(audited, self.run, name):
                 yield from self._compare_file(audited, name)

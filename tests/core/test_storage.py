@@ -65,3 +65,20 @@ def test_a_private_folder_is_closed_to_others_and_to_git(tmp_path):
     assert (folder / ".gitignore").read_text() == "*\n"
     if os.name == "posix":
         assert folder.stat().st_mode & 0o077 == (folder / ".gitignore").stat().st_mode & 0o077 == 0
+
+
+def test_a_file_past_its_limit_or_with_a_key_twice_is_refused(tmp_path):
+    path = tmp_path / "file.json"
+    path.write_text('{"a": 1}')
+    assert read_json(path, limit=8) == {"a": 1}
+    with pytest.raises(InputError, match="larger than"):
+        read_json(path, limit=7)
+    path.write_text('{"x": {"a": 1, "a": 2}}')
+    with pytest.raises(InputError, match="'a' appears twice"):
+        read_json(path)
+
+
+def test_a_users_own_gitignore_is_kept(tmp_path):
+    (tmp_path / ".gitignore").write_text("mine\n")
+    make_private(tmp_path)
+    assert (tmp_path / ".gitignore").read_text() == "mine\n"

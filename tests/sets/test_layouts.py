@@ -75,6 +75,11 @@ def test_another_layout_gets_one_message_with_the_keys(tmp_path, files, found):
         assert "\n" not in str(caught.value)
 
 
+def test_an_indented_document_with_the_suffix_of_lines_gets_one_message(tmp_path):
+    with pytest.raises(InputError, match=r"^\S+s\.jsonl: one JSON document.*suffix \.json$"):
+        read_tasks(save(tmp_path, {"s.jsonl": json.dumps(RAW, indent=1).encode()}))
+
+
 def test_parquet_is_named_with_a_way_to_convert_it(tmp_path):
     for source in save(tmp_path, {"data/set.parquet": b"PAR1\x15\x04\xff\xfePAR1"}), tmp_path:
         with pytest.raises(InputError, match=r"set\.parquet: a Parquet file.*read_parquet"):

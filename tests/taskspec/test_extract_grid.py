@@ -156,6 +156,7 @@ def test_prose_is_no_grid(prose):
         ("```\n12\n34\n\n56\n78\n```", "56\n78"),
         ("012\n345 (moved)\n678", "012\n345\n678"),
         ("Test input:\n```\n12\n34\n```\nCount the shapes.\n\n3", "3"),
+        ("With one cell for each shape: [[1, 1, 1]]", "111"),
         ("Here it is: 012\n345", "012\n345"),
         ("Number of rows: 2\n012\n345", "012\n345"),
         ("[[7]]\nRow 0: 1 2\nRow 1: [3, 4]", "12\n34"),

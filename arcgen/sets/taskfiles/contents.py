@@ -81,9 +81,7 @@ def file_entries(path: Path) -> Iterator[Entry]:
 
 def _values(path: Path) -> Iterator[_Value]:
     if path.suffix.lower() in LINE_SUFFIXES:
-        check_size(path.stat().st_size)
-        for number, line in taskspec.json_lines(path, task_or_object):
-            yield _Value(f"{path}, line {number}", f"{path.stem}_{number}", line)
+        yield from _line_values(path)
         return
     document = read_document(path)
     if isinstance(document, Parsed):
@@ -95,6 +93,14 @@ def _values(path: Path) -> Iterator[_Value]:
             yield _Value(f"{path}, item {number}", f"{path.stem}_{number}", item)
     else:
         yield _Value(str(path), path.stem, document, is_row=False)
+
+
+def _line_values(path: Path) -> Iterator[_Value]:
+    check_size(path.stat().st_size)
+    for number, line in taskspec.json_lines(path, task_or_object):
+        if number == 1 and isinstance(line, taskspec.ValidationError) and ".jsonl" in line.message:
+            raise MalformedError("bad_file", "one JSON document, not JSON Lines; give it the suffix .json")
+        yield _Value(f"{path}, line {number}", f"{path.stem}_{number}", line)
 
 
 def _is_list_of_rows(document: object) -> bool:

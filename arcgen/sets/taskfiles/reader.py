@@ -112,7 +112,7 @@ def _unfinished_run(file: Path) -> RunFolder | None:
 def _mention_unfinished_runs(files: list[Path]) -> None:
     for file in {file.parent: file for file in files}.values():
         if (run := _unfinished_run(file)) and file.exists():
-            notice(f"{run.path}: this run is unfinished and lacks tasks; finish it with {run.resume_flag}")
+            notice(f"{run.path}: this run is unfinished and may change; finish it with {run.resume_flag}")
 
 
 def _why_unreadable(path: Path, error: OSError | MalformedError) -> str:
