@@ -19,7 +19,7 @@ from arcgen.rules.builtin.staging import staging
 from arcgen.sets.public import EVALUATION_SET, load_public
 
 PINS_FILE = Path(__file__).parent / "families" / "revisions.json"
-_GOLDEN_SCENES = 4
+GOLDEN_SCENES = 4
 _MOST_TRIES = 1200
 
 
@@ -32,6 +32,9 @@ class GoldenScene(NamedTuple):
     variant: Family
     input: Canvas
     output: Canvas
+    # The size and the free colours that the family was given.
+    size: Shape
+    inks: list[int]
 
 
 @cache
@@ -47,14 +50,14 @@ def revision(family: type[Family]) -> int:
 
 def golden_hash(family: type[Family], scenes: Sequence[GoldenScene]) -> str:
     sentences = {key: variant.sentence() for key, variant in variants(family).items()}
-    drawn = [(asdict(variant), before.tolist(), after.tolist()) for variant, before, after in scenes]
+    drawn = [(asdict(variant), before.tolist(), after.tolist()) for variant, before, after, *_ in scenes]
     content = json.dumps([family.options("part", "constant", "color"), sentences, drawn])
     return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
 def golden_scenes(family: type[Family]) -> list[GoldenScene]:
     """A few seeded scenes. They depend on the family and its parts, and not on how the author aims."""
-    return [scene for _, scene in zip(range(_GOLDEN_SCENES), _scenes(family), strict=False)]
+    return [scene for _, scene in zip(range(GOLDEN_SCENES), _scenes(family), strict=False)]
 
 
 def _scenes(family: type[Family]) -> Iterator[GoldenScene]:
@@ -70,7 +73,7 @@ def _scenes(family: type[Family]) -> Iterator[GoldenScene]:
                 with staging():
                     scene = variant.scene(Stage(rng, before, after, colors, density=0.25)).astype(int)
                     answer = variant.apply(scene.copy()).astype(int)
-                yield GoldenScene(variant, scene, answer)
+                yield GoldenScene(variant, scene, answer, before, colors)
 
 
 @cache

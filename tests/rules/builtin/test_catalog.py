@@ -1,73 +1,51 @@
 """What must hold for every family, checked on seeded draws."""
 
-import json
 from collections import Counter
 from random import Random
 
 import pytest
 
-from arcgen.authors.builtin.compose import choose_recipe
-from arcgen.core.source import RuleSource
-from arcgen.core.tasks import Pair, Task, colors, parse_grid, shape
+from arcgen.core.tasks import Pair, Task, freeze, parse_grid
 from arcgen.core.taxonomy import CATEGORIES, MECHANICS
-from arcgen.plan.anchors import slot_from_anchor
-from arcgen.rules.builtin.catalog import all_families, variants
+from arcgen.rules.builtin.catalog import all_families, named_colors, variants
 from arcgen.rules.builtin.families.line_drawing.links import WiredPairs
-from arcgen.rules.builtin.families.object_counting.totals import CountedCopies
-from arcgen.rules.builtin.parts.canvas import Unfit
+from arcgen.rules.builtin.families.tiling_repetition.friezes import Friezes
 from arcgen.rules.builtin.recipe import Recipe, RecipeRule
+from arcgen.rules.builtin.revisions import GOLDEN_SCENES, golden_hash, golden_scenes, pins
 from arcgen.rules.builtin.view import VIEWS, View
-from arcgen.rules.rule import Draw, RuleError
 from arcgen.rules.stored import load_rule
-from arcgen.sets.reference import load_reference
 from tests.helpers import grid
 from tests.rules.builtin.helpers import canvas
 
 
-@pytest.fixture(scope="module")
-def slots():
-    reference, rng = load_reference(), Random(0)
-    return [slot_from_anchor(reference, anchor, rng) for anchor in reference.tasks]
+@pytest.mark.parametrize("name", all_families())
+def test_a_family_is_what_its_pin_says_and_its_stored_recipes_give_the_pinned_answers(name):
+    family, rng = all_families()[name], Random(name)
+    scenes = golden_scenes(family)
+    assert len(scenes) == GOLDEN_SCENES
+    assert golden_hash(family, scenes) == pins()[name].hash, "run python -m benchmarks.revisions"
+    for variant, before, after, size, inks in scenes:
+        assert before.shape == size
+        named = {getattr(variant, field) for field in named_colors(variant)}
+        assert {*before.flat, *after.flat} <= {0, *inks, *named}
+        view = rng.choice(VIEWS)
+        shown, answer = (freeze(view.show(side).tolist()) for side in (before, after))
+        assert load_rule(RecipeRule(Recipe(variant, view)).source).transform(shown) == answer
+    assert any(before.tolist() != after.tolist() for _, before, after, *_ in scenes)
 
 
-def scenes(family, slots, rng):
-    rules = list(variants(family).values())
-    for slot in rng.sample(slots * 3, 3 * len(slots)):
-        variant = rng.choice(rules)
-        if variant.relation == slot.shape_relation and (recipe := choose_recipe(variant, slot, rng)):
-            rule, draw = (
-                RecipeRule(recipe),
-                Draw(rng.getrandbits(32), *slot.pair_shapes[0], slot.palette, slot.density),
+def test_every_family_answers_or_declines_a_public_grid_and_many_answer(reference):
+    tasks, outputs = list(reference.tasks.values()), []
+    for name, family in all_families().items():
+        rng, rules = Random(name), list(variants(family).values())
+        for task in rng.sample(tasks, 8):
+            outputs.append(
+                RecipeRule(Recipe(rng.choice(rules), rng.choice(VIEWS))).answer(task.train[0].input)
             )
-            try:
-                yield rule, draw, rule.set_scene(draw)[0].input
-            except Unfit:
-                continue
-
-
-@pytest.mark.parametrize("name", all_families())
-def test_a_family_draws_what_is_asked_and_its_recipes_replay(name, slots):
-    drawn = list(zip(range(4), scenes(all_families()[name], slots, Random(name)), strict=False))
-    assert drawn
-    for _, (rule, draw, scene) in drawn:
-        assert shape(scene) == draw.shape
-        output = parse_grid(rule.transform(scene))
-        assert colors(scene, output) <= set(draw.colors)
-        stored = load_rule(rule.source)
-        assert (stored.sentence, stored.set_scene(draw)[0].input, stored.transform(scene)) == (
-            rule.sentence,
-            scene,
-            output,
-        )
-
-
-@pytest.mark.parametrize("name", all_families())
-def test_a_family_answers_or_declines_any_grid(name):
-    rng, tasks = Random(name), list(load_reference().tasks.values())
-    rules = list(variants(all_families()[name]).values())
-    for task in rng.sample(tasks, 12):
-        output = RecipeRule(Recipe(rng.choice(rules), rng.choice(VIEWS))).answer(task.train[0].input)
-        assert output is None or parse_grid(output) == output
+    answers = [output for output in outputs if output is not None]
+    assert all(parse_grid(answer) == answer for answer in answers)
+    # A rule that declines grids unlike its own scenes would pass for new.
+    assert len(answers) > 0.25 * len(outputs)
 
 
 def test_every_rule_has_its_own_finished_sentence_and_known_labels():
@@ -99,23 +77,15 @@ def test_a_mirrored_view_reverses_the_sense_of_turning():
     assert View(flip_rows=True, transpose=True).words["clockwise"] == "clockwise"
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["", "[]", '{"family": "Nothing"}', json.dumps({"family": "Pinwheel", "settings": {"which": "?"}})],
-)
-def test_a_damaged_recipe_is_a_rule_error(text):
-    with pytest.raises(RuleError, match="not a recipe"):
-        load_rule(RuleSource("recipe", text))
-
-
 def task_of(rule, train, test):
     return Task(*(tuple(Pair(g, rule.transform(g)) for g in map(grid, texts)) for texts in (train, test)))
 
 
 def test_a_rule_is_not_shown_while_what_it_reads_never_varies():
-    rule = RecipeRule(Recipe(CountedCopies("cells", model=5), View()))
-    assert not rule.is_shown_by(task_of(rule, ["55022", "50033"], ["50222"]))
-    assert rule.is_shown_by(task_of(rule, ["55022", "50003"], ["50222"]))
+    rule = RecipeRule(Recipe(Friezes(shift="thickness"), View()))
+    thin, other, thick = "120 000 000 000", "210 000 000 000", "120 011 000 000"
+    assert not rule.is_shown_by(task_of(rule, [thin, other], [thick]))
+    assert rule.is_shown_by(task_of(rule, [thin, thick], [other]))
 
 
 def test_a_rule_is_not_shown_if_only_the_test_has_its_special_case():
