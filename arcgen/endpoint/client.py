@@ -9,8 +9,8 @@ from arcgen.core.journal import Entry, Journal
 from arcgen.core.terminal import notice
 from arcgen.endpoint.address import read_address
 from arcgen.endpoint.calls import CHECK, Caller
-from arcgen.endpoint.completions import CUT
-from arcgen.endpoint.context import ContextCheck
+from arcgen.endpoint.completions import CUT, CUT_OFF
+from arcgen.endpoint.context import ContextCheck, check_room
 from arcgen.endpoint.faults import EMBEDDINGS_CURES, Fault, GaveUp, Kind
 from arcgen.endpoint.ledger import Reply, count_usage, read_replies
 from arcgen.endpoint.options import EndpointOptions
@@ -167,6 +167,8 @@ class Endpoint:
             entry = call.reply() | {"context": context}
             if tokens := call.input_tokens:
                 output_tokens = entry["usage"]["output_tokens"]
+                if entry["problem"] == CUT_OFF:
+                    check_room(tokens, output_tokens, self.options.output_limit)
                 if doubts := self._context.doubts(call.prompt, tokens, output_tokens, call.fingerprint):
                     entry["held"] = doubts
         self.record("reply", **entry)

@@ -12,6 +12,7 @@ from arcgen.endpoint.faults import Fault, Kind
 _SLACK = 4
 _SMALLEST_CUT = 512
 _SMALLEST_USUAL_CUT = 1024
+_ENOUGH = 16_000
 _ROUND_STEPS = (500, 512)
 # Room for the chat template's own tokens.
 _MARGIN = 64
@@ -77,6 +78,14 @@ class ContextCheck:
             else:
                 self._too_many, self._cut_to = size, count
         return size <= self._fits
+
+
+def check_room(tokens: int, output_tokens: int, limit: int | None) -> None:
+    """For a reply that was cut off: raise Fault if a small context ran out, rather than an output limit."""
+    total = tokens + output_tokens
+    is_at_a_limit = output_tokens >= limit - _SLACK if limit else _is_round(output_tokens)
+    if total < _ENOUGH - _SLACK and _is_round(total) and not is_at_a_limit:
+        raise Fault(Kind.CONTEXT, f"it was full after {total} tokens, in the middle of a reply")
 
 
 def cut_counts(counted: Iterable[tuple[str, int]]) -> set[int]:

@@ -5,6 +5,8 @@ import re
 import pytest
 
 from arcgen.core.errors import Stopped
+from arcgen.endpoint.replies import BadReply
+from tests.loopback_faults import Response, choice
 
 ROW = "0123456789" * 3 + "\n"
 
@@ -63,6 +65,18 @@ def test_a_count_that_is_round_by_chance_costs_one_short_call(small, connect, co
     asked, probe = small.requests
     assert (asked.usage["prompt_tokens"], probe.body["max_tokens"]) == (2046, 16)
     assert ROW not in probe.prompt
+
+
+@pytest.mark.parametrize(
+    ("written", "limit", "raised"),
+    [(3476, None, Stopped), (3476, 9000, Stopped), (3476, 3476, BadReply), (2000, None, BadReply)],
+)
+def test_a_reply_that_fills_a_small_context_is_no_attempt(server, connect, written, limit, raised):
+    usage = {"prompt_tokens": 4096 - written, "completion_tokens": written}
+    server.reply = lambda _: Response(200, choice("Let me", "length") | {"usage": usage})
+    with pytest.raises(raised):
+        ask_rows(connect(max_output_tokens=limit), 20)
+    assert bool(connect(max_output_tokens=limit).answered("solve")) == (raised is BadReply)
 
 
 def test_a_reply_that_a_stop_left_in_doubt_is_asked_again(small, connect):

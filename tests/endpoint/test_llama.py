@@ -1,16 +1,19 @@
 """The protocol against a real server. Its model is far too small to see a rule, which must end clearly."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from arcgen.core.journal import Journal, peek
 from arcgen.core.tasks import area
 from arcgen.core.taxonomy import CATEGORIES, MECHANICS
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.embeddings import DEFAULT_MODEL, LOCAL_MODEL, Embedder
 from arcgen.endpoint.options import EndpointOptions
+from arcgen.endpoint.replies import BadReply
 from arcgen.sets.public import EVALUATION_SET, load_public
 from tests.helpers import run_script
 from tests.llama_server import convert_model, llama_server
@@ -18,6 +21,7 @@ from tests.llama_server import convert_model, llama_server
 pytestmark = pytest.mark.llama
 
 SHORT_REPLIES = {"max_tokens": 80, "temperature": 0}
+QUESTION = [{"role": "user", "content": "What is the capital of France? Answer in one word."}]
 KEY = "sk-llama-7c41e09b5d2f"
 
 
@@ -54,22 +58,52 @@ def constrained(**properties):
     return "--extra-body", json.dumps(SHORT_REPLIES | form)
 
 
-def endpoint_at(env, monkeypatch):
+def endpoint_at(env, monkeypatch, journal=None, **options):
     for name, value in env.items():
         monkeypatch.setenv(name, value)
-    return Endpoint(EndpointOptions(extra_body=SHORT_REPLIES), None)
+    return Endpoint(EndpointOptions(extra_body=SHORT_REPLIES, **options), journal)
 
 
-def test_the_converted_model_talks_sense_and_its_tokens_are_counted(server, monkeypatch):
-    endpoint = endpoint_at(server, monkeypatch)
-    question = [{"role": "user", "content": "What is the capital of France? Answer in one word."}]
-    assert "Paris" in endpoint.ask("capital", "quiz", question)
+@pytest.mark.parametrize("stream", [True, False])
+def test_the_converted_model_talks_sense_and_its_tokens_are_counted(server, monkeypatch, stream):
+    endpoint = endpoint_at(server, monkeypatch, stream=stream)
+    assert "Paris" in endpoint.ask("capital", "quiz", QUESTION)
     usage = endpoint.usage.to_json()
     assert usage["input_tokens"] > 10 and usage["output_tokens"] > 0 and "estimated_calls" not in usage
 
 
+def test_a_cut_reply_is_asked_again_under_a_higher_limit(server, monkeypatch, journal_path):
+    with Journal(journal_path) as journal, pytest.raises(BadReply, match="cut off"):
+        endpoint_at(server, monkeypatch, journal, max_output_tokens=1).ask("capital", "quiz", QUESTION)
+    with Journal(journal_path) as journal:
+        raised = endpoint_at(server, monkeypatch, journal, max_output_tokens=60)
+        assert "Paris" in raised.ask("capital", "quiz", QUESTION)
+    assert [entry["request"]["stream"] for entry in peek(journal_path, "reply")] == [True, True]
+
+
+def test_a_count_like_a_cut_is_cleared_by_a_probe(server, monkeypatch):
+    def count(words):
+        endpoint = endpoint_at(server, monkeypatch, max_output_tokens=1)
+        with suppress(BadReply):
+            endpoint.ask("words", "quiz", [{"role": "user", "content": "go" + " go" * words}])
+        assert endpoint.has_reply("words")
+        return endpoint.usage.to_json()["by_job"]
+
+    jobs = count(512 - count(0)["quiz"]["input_tokens"])
+    assert jobs["quiz"]["input_tokens"] == 512 and jobs["context probe"]["input_tokens"] > 1024
+
+
+def test_scoring(server, small_tasks, tmp_path):
+    flags = ("--no-public", "--attempts", 1, "--max-output-tokens", 20, "--out", tmp_path / "out")
+    done = run_script("score_tasks.py", small_tasks, *flags, env=server)
+    assert done.returncode == 0, done.stderr
+    scores = json.loads((tmp_path / "out/scores.json").read_text())
+    assert scores["finished"] and scores["usage"]["calls"] >= 2 and "estimated_calls" not in scores["usage"]
+
+
 def test_labelling(server, small_tasks):
-    flags = constrained(category={"enum": list(CATEGORIES)}, mechanic={"enum": list(MECHANICS)})
+    rating = {"level": {"enum": [1, 2, 3, 4, 5]}, "solve_chance": {"enum": [10, 50, 90]}}
+    flags = constrained(category={"enum": list(CATEGORIES)}, mechanic={"enum": list(MECHANICS)}, **rating)
     done = run_script("label_eval_tasks.py", "--tasks", small_tasks, *flags, env=server)
     assert done.returncode == 0, done.stderr
     labels = json.loads(small_tasks.with_name("small.categories.json").read_text())
