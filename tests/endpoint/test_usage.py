@@ -8,6 +8,7 @@ import pytest
 from arcgen.cli.endpoint import add_endpoint_arguments, endpoint_options
 from arcgen.core.errors import InputError, Stopped
 from arcgen.endpoint.options import EndpointOptions, Price
+from arcgen.endpoint.usage import Budget, Usage
 from tests.endpoint.asking import ask, ask_at_once, question
 from tests.loopback import KEY
 from tests.loopback_faults import Response, choice
@@ -105,3 +106,12 @@ def test_max_cost_holds_when_the_server_counts_no_tokens(server, connect):
     endpoint = connect(price=Price(0, 1000), max_cost=2.5)
     ask_at_once(endpoint, range(8))
     assert endpoint.usage.to_json()["estimated_calls"] == len(server.requests) == 3
+
+
+def test_an_unusually_slow_call_is_not_taken_to_cost_as_little_as_the_quick_ones():
+    options = EndpointOptions(price=Price(0, 100), max_cost=1, max_output_tokens=20_000)
+    usage = Usage(options.price)
+    usage.add("solve", {"calls": 1, "output_tokens": 100})
+    budget = Budget(options, usage, from_now=False)
+    assert budget.allows([("solve", False)] * 10)
+    assert not budget.allows([("solve", True)])
