@@ -1,4 +1,4 @@
-"""Make a private task set whose sizes, colours and pair counts match the public evaluation set's."""
+"""Make a private task set that matches a reference set in sizes, colours, pair counts and difficulty."""
 
 import argparse
 import sys

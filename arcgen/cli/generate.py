@@ -19,13 +19,14 @@ from arcgen.run.settings import AUTHORS, DEFAULT_SEED, SECRET_VARIABLE, SETTING_
 # The rest is imported when it is needed, so that --help and a dry run are quick.
 if TYPE_CHECKING:
     from arcgen.plan import Plan
+    from arcgen.run.estimate import Preview
     from arcgen.sets.reference import Reference
 
 Planner = Callable[["Reference", int], "Plan"]
 
 # With --resume, these extend the run.
 _SIZES = ("n", "per_mechanic")
-_FIXED_BY_RUN = ("plan", "plan_output", "dry_run_plan", "generations_dir")
+_FIXED_BY_RUN = ("plan", "plan_output", "generations_dir")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Generator:
         args = parser.parse_args(argv)
         if args.replace and not args.resume:
             parser.error("--replace needs --resume RUN")
+        if args.replace and args.dry_run_plan:
+            parser.error("--dry-run-plan cannot be used with --replace")
         fixed = (*(name for name in self.plan_flags if name not in _SIZES), *_FIXED_BY_RUN)
         for source, overruled in (("resume", fixed), ("plan", self.plan_flags)):
             given = [name for name in overruled if getattr(args, name)]
@@ -65,7 +68,10 @@ class Generator:
             plan.save(plan_output)
             notice(f"Plan written to {plan_output}")
         if args.dry_run_plan:
-            return _dry_run(plan, reference, settings, args.exclude)
+            from arcgen.run.estimate import Preview
+            from arcgen.run.exclusions import read_exclusions
+
+            return _dry_run(Preview(plan, settings, reference, read_exclusions(args.exclude)))
         from arcgen.run.lifecycle import generate
 
         parent = args.generations_dir or data_dir() / self.generations_dir
@@ -143,21 +149,22 @@ def _announce(args: argparse.Namespace, settings: Settings) -> None:
         notice(f"The secret is taken from {SECRET_VARIABLE}.")
 
 
-def _dry_run(plan: "Plan", reference: "Reference", settings: Settings, exclude: Sequence[str]) -> int:
+def _dry_run(preview: "Preview") -> int:
     from arcgen.plan import show_plan
-    from arcgen.run.estimate import describe_cost, shortfall
 
-    warning = shortfall(plan, settings, reference, exclude)
-    show_plan(plan, reference)
-    result(f"\n{describe_cost(plan, settings, reference)}")
-    if warning:
+    show_plan(preview.plan, preview.reference)
+    result(f"\n{preview.cost()}")
+    if warning := preview.shortfall():
         result(f"\n{warning}")
     return 0
 
 
 def _resume(args: argparse.Namespace) -> int:
+    changes = _given(args, ["exclude", "reference", *_SIZES, *SETTING_NAMES])
+    if args.dry_run_plan:
+        from arcgen.run.estimate import preview_resume
+
+        return _dry_run(preview_resume(args.resume, **changes))
     from arcgen.run.lifecycle import resume
 
-    return conclude(
-        resume(args.resume, **_given(args, ["replace", "exclude", "reference", *_SIZES, *SETTING_NAMES]))
-    )
+    return conclude(resume(args.resume, replace=args.replace, **changes))

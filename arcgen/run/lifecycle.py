@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from arcgen.core.storage import data_dir
 from arcgen.core.terminal import notice
 from arcgen.endpoint.options import endpoint_configured
 from arcgen.endpoint.usage import Usage
-from arcgen.plan import Plan, extend_plan, reference_of_plan
+from arcgen.plan import Plan, reference_of_plan
 from arcgen.run.assessor import Assessor
 from arcgen.run.exclusions import ExcludedSet, read_exclusions, stored_exclusions
 from arcgen.run.history import History
@@ -28,7 +27,7 @@ from arcgen.run.recovery import recover
 from arcgen.run.saved import Saved, resumable_folder
 from arcgen.run.settings import Settings
 from arcgen.run.state import Run
-from arcgen.sets.reference import SAVED_FILE, Reference, reference_for
+from arcgen.sets.reference import Reference
 from arcgen.sets.review import rejected_ids
 from arcgen.sets.runfolder import RunFolder
 from arcgen.sets.scored import scorings
@@ -93,18 +92,12 @@ def resume(
     """
     task_ids = _ids_to_replace(_listed(replace))
     with Run(resumable_folder(Path(path)).path) as run:
-        saved = run.saved
-        own = _own_reference(run, reference)
-        added = read_exclusions(_listed(exclude), saved.excluded)
-        run.saved = changed(
-            saved,
-            plan=_extended(saved, own, n, per_mechanic),
-            settings=saved.settings.changed(settings),
-            excluded=(*saved.excluded, *(one.about for one in added)),
-        )
+        own = run.saved.open_reference(run.folder, reference)
+        added = read_exclusions(_listed(exclude), run.saved.excluded)
+        excluded = [*stored_exclusions(run.folder, run.saved.excluded), *added]
+        run.saved = run.saved.amended(own, n, per_mechanic, settings, [one.about for one in added])
         _require_endpoint(run.settings)
         notice(f"Author: {run.settings.author_text}, because the run began with it.")
-        excluded = [*stored_exclusions(run.folder, saved.excluded), *added]
         recover(run)
         run.forgive_failures()
         slots = run.slots_of(task_ids)
@@ -132,24 +125,11 @@ def _ids_to_replace(words: Iterable[str | Path]) -> list[str]:
     for word in words:
         parts = str(word).replace(",", " ").split()
         are_ids = isinstance(word, str) and all(map(str.isalnum, parts))
+        if not parts:
+            raise InputError("--replace was given an empty id")
         is_file = os.path.isfile(word)  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         task_ids += parts if are_ids and not is_file else rejected_ids(Path(word))
     return task_ids
-
-
-def _own_reference(run: Run, named: str | Path | None) -> Reference:
-    if reference_for(run.folder).identity != run.saved.reference:
-        raise InputError(
-            f"{run.folder.path} belongs to the reference {run.saved.reference}, but its {SAVED_FILE} is "
-            "missing or is another run's; put it back"
-        )
-    return reference_for(run.folder, named)
-
-
-def _extended(saved: Saved, reference: Reference, n: int | None, per_mechanic: int | None) -> Plan:
-    if n is None and per_mechanic is None:
-        return saved.plan
-    return extend_plan(saved.plan, reference, saved.settings.seed, n=n, per_mechanic=per_mechanic)
 
 
 def _require_endpoint(settings: Settings) -> None:

@@ -1,18 +1,19 @@
 """`run.json`: what a run was asked to make."""
 
 import secrets
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from arcgen import __version__
 from arcgen.core.errors import InputError
 from arcgen.core.storage import write_json
 from arcgen.core.validation import validated
-from arcgen.plan import Plan, plan_from_json
+from arcgen.plan import Plan, extend_plan, plan_from_json
 from arcgen.run.settings import Settings
 from arcgen.sets import runfolder
-from arcgen.sets.reference import DEFAULT_REFERENCE, ReferenceId
+from arcgen.sets.reference import DEFAULT_REFERENCE, SAVED_FILE, Reference, ReferenceId, reference_for
 from arcgen.sets.runfolder import RunFolder, find_run
 
 
@@ -32,6 +33,32 @@ class Saved:
     run_id: str = field(default_factory=lambda: secrets.token_hex(runfolder.ID_BYTES))
     # The release that began the run.
     version: str = __version__
+
+    def open_reference(self, folder: RunFolder, named: str | Path | None) -> Reference:
+        """The run's own reference. One that is `named` must be the same."""
+        reference = reference_for(folder)
+        if reference.identity != self.reference:
+            raise InputError(
+                f"{folder.path} belongs to the reference {self.reference}, but its {SAVED_FILE} is "
+                "missing or is another run's; put it back"
+            )
+        return reference if named is None else reference_for(folder, named)
+
+    def amended(
+        self,
+        reference: Reference,
+        n: int | None,
+        per_mechanic: int | None,
+        settings: Mapping[str, Any],
+        excluded: Sequence[SetName] = (),
+    ) -> Self:
+        """With the size, the settings and the further exclusions that a resume asks for."""
+        plan = self.plan
+        if n is not None or per_mechanic is not None:
+            plan = extend_plan(plan, reference, self.settings.seed, n=n, per_mechanic=per_mechanic)
+        return replace(
+            self, plan=plan, settings=self.settings.changed(settings), excluded=(*self.excluded, *excluded)
+        )
 
     def write(self, folder: RunFolder) -> None:
         content = {

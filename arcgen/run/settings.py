@@ -60,6 +60,8 @@ class Settings:
         for name in _FIXED_BY_RUN:
             if changes.get(name) not in (None, getattr(self, name)):
                 raise InputError(f"--{name} differs from this run's own; leave it out to resume")
+        if self.author == "builtin" and changes.get("model") not in (None, self.endpoint.model):
+            raise InputError("this run has the built-in author, which calls no model; leave out --model")
         own = {name: changes[name] for name in changes if name in _OWN_NAMES and name not in _FIXED_BY_RUN}
         return replace(
             self, **own, endpoint=EndpointOptions.from_json({**self.endpoint.to_json(), **changes})

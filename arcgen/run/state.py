@@ -23,8 +23,7 @@ from arcgen.plan import Plan
 from arcgen.rules.rejection import Rejection
 from arcgen.run.exclusions import ExcludedSet
 from arcgen.run.ledger import FINISHED, REJECTED, REOPENED, REPLACED, RESTORED, Kept, Ledger
-from arcgen.run.saved import Saved
-from arcgen.run.saved import read_saved as _read_saved
+from arcgen.run.saved import Saved, read_saved
 from arcgen.run.settings import Settings
 from arcgen.sets import runfolder
 from arcgen.sets.reference import Reference, save_reference
@@ -36,7 +35,7 @@ class Run:
         self.folder = RunFolder(path)
         self.journal = Journal(path / runfolder.JOURNAL)
         try:
-            self.saved = _read_saved(self.folder)
+            self.saved = read_saved(self.folder)
             self.ledger = Ledger(self.journal.path, self.journal.lines)
             if not self.ledger.kept.keys() <= set(range(len(self.plan.slots))):
                 raise InputError(
@@ -164,10 +163,6 @@ class Run:
     def _record_verdict(self, entry: Entry) -> None:
         # A built-in task costs nothing to make again, and is in no other file before the journal is synced.
         self.record(entry, durable=self.settings.author != "builtin")
-
-
-def read_saved(path: Path) -> tuple[RunFolder, Plan]:
-    return RunFolder(path), _read_saved(RunFolder(path)).plan
 
 
 def _attempt_keys(reply: Entry) -> list[str]:

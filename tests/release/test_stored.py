@@ -1,6 +1,6 @@
-"""What users stored with format version 1 must open in every later release. Never make this archive again.
+"""What users stored with formats 1 and 2 must open in every later release. Never make the archives again.
 
-It comes from a throwaway secret and the loopback endpoint. As a zip, no formatter or ignore rule alters it.
+They come from throwaway secrets and the loopback endpoint. No formatter or ignore rule alters a zip.
 """
 
 import json
@@ -12,6 +12,7 @@ import audit_tasks
 import generate_tasks
 import score_tasks
 import visualize_tasks
+from arcgen.core.fingerprint import fingerprint
 from arcgen.plan import load_plan
 from arcgen.rules.stored import RuleRetired, load_rule
 from arcgen.sets.reference import load_reference
@@ -98,3 +99,34 @@ def test_stored_labels_and_plans_open(stored):
     assert reference.descriptions["00576224"].startswith("Knead velvet orchards")
     saved = json.loads((stored / "plan.json").read_text())
     assert json.loads(json.dumps(load_plan(stored / "plan.json").to_json()))["slots"] == saved["slots"]
+
+
+@pytest.fixture
+def stored_v2(data_dir):
+    shutil.unpack_archive(DATA / "stored_v2.zip", data_dir)
+    return data_dir
+
+
+def test_a_run_of_format_2_keeps_its_reference_its_exclusions_and_its_history(stored_v2):
+    run = stored_v2 / "builtin_run"
+    before, old = tasks_of(run), report_of(run)
+    run_id = json.loads((run / "run.json").read_text())["run_id"]
+    assert old["fingerprint"] == fingerprint(read_tasks(run).tasks.values())
+    assert generate_tasks.main(["--resume", str(run), "--n", "4"]) == 0
+    assert_complete(run, 4)
+    assert before.items() < tasks_of(run).items() and RunFolder(run).run_id == run_id
+    for key in ("reference", "excluded", "replacements"):
+        assert report_of(run)[key] == old[key] and old[key]
+    assert "After the set had been scored | 1 |" in (run / "CARD.md").read_text()
+    assert not (run / "set_aside").exists()
+
+
+def test_a_stopped_run_of_format_2_continues_without_paying_again(stored_v2, monkeypatch):
+    run = stored_v2 / "stopped_run"
+    before = tasks_of(run)
+    with Loopback() as server:
+        use(server, monkeypatch)
+        assert generate_tasks.main(["--resume", str(run), "--max-calls", "100"]) == 0
+    assert_complete(run, 3)
+    assert before.items() < tasks_of(run).items()
+    assert [request.job for request in server.chats] == ["program"]

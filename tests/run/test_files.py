@@ -95,6 +95,8 @@ def test_a_plain_resume_changes_no_file(run):
     [
         ({"replace": "0123abcd,deadbeef"}, "no task 0123abcd, deadbeef"),
         ({"replace": "missing.json"}, "missing.json"),
+        ({"replace": [""]}, "empty id"),
+        ({"model": "typo"}, "calls no model"),
         ({"secret": "another"}, "--secret differs"),
         ({"modle": "x"}, "modle is not a setting"),
         ({"reference": "arc-agi-2/eval"}, "cannot be mixed"),

@@ -7,6 +7,7 @@ import pytest
 
 from arcgen.core.errors import InputError
 from arcgen.plan import base_plan, mechanic_plan
+from arcgen.run.estimate import preview_resume
 from arcgen.run.lifecycle import generate, resume
 from arcgen.run.settings import Settings
 from arcgen.sets.reference import load_reference
@@ -58,6 +59,9 @@ def test_an_excluded_rule_is_caught_under_other_words_and_its_sentence_is_never_
 def test_a_run_grows_and_keeps_every_task(script, reference):
     outcome = generate(mechanic_plan(reference, ["rotation", "scaling"], 1, 42))
     before = tasks_of(outcome.folder.path)
+    unchanged = contents(outcome.folder.path)
+    assert "4 of the 6 slots" in preview_resume(outcome.folder.path, per_mechanic=3).cost()
+    assert contents(outcome.folder.path) == unchanged
     larger = resume(outcome.folder.path, per_mechanic=3)
     assert_files_agree(larger.folder.path, 6)
     assert before.items() < tasks_of(larger.folder.path).items()
