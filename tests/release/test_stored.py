@@ -89,7 +89,7 @@ def test_a_stopped_run_continues_without_paying_again(stored, monkeypatch):
         assert generate_tasks.main(["--resume", str(run), "--max-calls", "100"]) == 0
     assert_complete(run, 3)
     assert before.items() <= tasks_of(run).items()
-    assert [request.job for request in server.chats] == ["program"]
+    assert (len(server.of_job("ideas")), len(server.of_job("program"))) == (0, 1)
 
 
 def test_stored_labels_and_plans_open(stored):
@@ -129,4 +129,4 @@ def test_a_stopped_run_of_format_2_continues_without_paying_again(stored_v2, mon
         assert generate_tasks.main(["--resume", str(run), "--max-calls", "100"]) == 0
     assert_complete(run, 3)
     assert before.items() < tasks_of(run).items()
-    assert [request.job for request in server.chats] == ["program"]
+    assert (len(server.of_job("ideas")), len(server.of_job("program"))) == (0, 1)
