@@ -57,6 +57,8 @@ def show_labels(labelled: "Labelled") -> None:
         _show_agreement(run, "category", categories)
     if labelled.difficulty:
         labelled.difficulty.show()
+        if run and labelled.difficulty.figures:
+            notice(f"To put this into the run's report and chart, run its generator with {run.resume_flag}")
 
 
 def conclude(labelled: "Labelled") -> int:

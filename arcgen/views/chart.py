@@ -165,7 +165,7 @@ def _draw_axis(plot: _Cell, labels: Mapping[float, str]) -> None:
 def _draw_difficulty(cells: Sequence[_Cell], difficulty: Difficulty) -> None:
     words, levels, *gaps = cells
     if not difficulty.figures:
-        words.title("Difficulty: unknown", difficulty.summary)
+        words.title("Difficulty: unknown", "".join(filter(str.isprintable, difficulty.summary)))
         return
     source = "".join(filter(str.isprintable, difficulty.source))
     words.title(f"Difficulty: {difficulty.status}", f"{difficulty.tasks:,} tasks, {source}"[:46])

@@ -23,6 +23,7 @@ from arcgen.sets.reference import (
 )
 from arcgen.sets.runfolder import RunFolder
 from arcgen.stats.measures import Measures, set_figures
+from tests.helpers import DATA
 
 FIRST, SECOND = "00576224", "009d5c81"
 
@@ -94,6 +95,13 @@ def test_a_run_keeps_the_users_set_and_its_labels_after_the_files_have_gone(own_
     assert (after.categories, after.ratings, after.rater) == ({"t0": "geometric"}, {"t1": (2, 55)}, "m")
     assert after.label_sources()["labels"] == {"user": 1, "shipped": 0}
     assert after.shipped_ratings == {}
+
+
+def test_a_stored_copy_of_version_1_opens(tmp_path):
+    (tmp_path / SAVED_FILE).write_bytes((DATA / "reference_v1.json").read_bytes())
+    stored = reference_for(RunFolder(tmp_path))
+    assert stored.tasks["swap"].test[0].output == ((4, 3),)
+    assert (stored.mechanics, stored.ratings) == ({"swap": "reflection"}, {"swap": (1, 95)})
 
 
 def test_a_damaged_copy_of_the_reference_is_refused(own_file, tmp_path):
