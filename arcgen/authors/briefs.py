@@ -49,9 +49,9 @@ class Briefs:
         dealt: Counter[str | None] = Counter()
         # Each slot's place among those of its mechanic, which is the card that it takes.
         self._places = []
-        for mechanic in map(self._first_mechanic, slots):
-            self._places.append(dealt[mechanic])
-            dealt[mechanic] += 1
+        for first in map(self._first_mechanic, slots):
+            self._places.append(dealt[first])
+            dealt[first] += 1
 
     def for_idea(self, attempt: Attempt, shift: float) -> dict[str, Any]:
         """The slot as a request shows it, `shift` levels harder than planned."""

@@ -5,11 +5,11 @@ from concurrent.futures import Future
 
 from arcgen.authors.author import Attempt, Candidate
 from arcgen.authors.briefs import instructions
-from arcgen.authors.model import Commission, ModelAuthor, read_sentence
+from arcgen.authors.model import Commission, ModelAuthor
 from arcgen.authors.wording import WordingFilter
 from arcgen.core.tasks import MalformedError, Task
 from arcgen.endpoint.client import Endpoint
-from arcgen.endpoint.replies import BadReply, job_messages, json_reply
+from arcgen.endpoint.replies import BadReply, job_messages, json_reply, read_sentence
 from arcgen.gates.proof import check_typed
 from arcgen.rules.rejection import Rejection
 

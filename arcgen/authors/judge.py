@@ -33,7 +33,7 @@ class Judge:
         unasked = {holder: near for holder, near in nearest.items() if near and holder not in self._paid}
         if unasked:
             calls[f"{JUDGE}/{next(iter(unasked))}"] = unasked
-        repeated = {}
+        repeated: dict[str, str | None] = {}
         for key, candidates in calls.items():
             repeated |= self._ask(key, candidates, sentences)
         return {

@@ -23,8 +23,6 @@ from arcgen.rules.rule import Rule
 from arcgen.sets.reference import Reference, shipped_labels
 from arcgen.stats.difficulty import Evidence
 
-MAX_SENTENCE_LENGTH = 1000
-
 EXCLUDED_WORDING = "excluded_wording"
 
 _SHIFT = "level_shift"
@@ -34,13 +32,6 @@ _SMALLEST_WAVE = 16
 _AVOID_RECENT = 10
 # With a fair model (one attempt in five kept), this many failures in a row come once in 1,200 tasks.
 _PATIENCE = 32
-
-
-def read_sentence(value: object) -> str | None:
-    """A model's sentence on one line, or None if it is not one."""
-    if not isinstance(value, str) or len(value) > MAX_SENTENCE_LENGTH:
-        return None
-    return " ".join(value.encode(errors="replace").decode().split()) or None
 
 
 @dataclass(frozen=True)
@@ -141,9 +132,9 @@ class ModelAuthor(Author):
         claimed = {a.key: text for a, text in sentences.items() if a.key not in rejections}
         rejections |= self._judge.repeats(claimed)
         for attempt in sentences:
-            rejection = rejections.get(attempt.key)
-            if rejection and rejection.reason == SIMILAR_WORDING and rejection.other:
-                self._collisions[attempt.slot_index] = rejection.other
+            repeat = rejections.get(attempt.key)
+            if repeat and repeat.reason == SIMILAR_WORDING and repeat.other:
+                self._collisions[attempt.slot_index] = repeat.other
         return rejections
 
     def _claim(self, attempt: Attempt, sentence: str) -> dict[str, Any]:

@@ -33,5 +33,10 @@ def open_model_author(
         f"Wording filter: {wording.model}, with thresholds of {wording.dedup_threshold:.2f} to another rule "
         f"and {wording.eval_threshold:.2f} to a public one."
     )
+    if missing := len(reference.tasks.keys() - reference.descriptions.keys()):
+        notice(
+            f"{missing} tasks of the reference have no description, so new rules meet them by behaviour and "
+            "grids, but not by wording. describe_eval_tasks.py with the same --reference writes them."
+        )
     kind = ProgramAuthor if name == "program" else GridsAuthor
     return kind(endpoint, wording, Commission(slots, reference, secret))

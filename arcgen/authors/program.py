@@ -9,11 +9,11 @@ from typing import Any
 
 from arcgen.authors.author import Attempt, Candidate, Failure
 from arcgen.authors.briefs import instructions
-from arcgen.authors.model import EXCLUDED_WORDING, Commission, ModelAuthor, read_sentence
+from arcgen.authors.model import EXCLUDED_WORDING, Commission, ModelAuthor
 from arcgen.authors.wording import PUBLIC_WORDING, SIMILAR_WORDING, WordingFilter
 from arcgen.core.processes import core_count
 from arcgen.endpoint.client import Endpoint
-from arcgen.endpoint.replies import BadReply, job_messages, json_reply, python_reply
+from arcgen.endpoint.replies import BadReply, job_messages, json_reply, python_reply, read_sentence
 from arcgen.gates.proof import Proof, prove
 from arcgen.rules.program.rule import ProgramRule
 from arcgen.rules.rejection import Rejection

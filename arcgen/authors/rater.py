@@ -10,7 +10,7 @@ from arcgen.core.slots import Slot
 from arcgen.core.tasks import Task
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.replies import BadReply
-from arcgen.labelling.jobs import LABEL
+from arcgen.labelling.jobs import LABEL, rater_name
 from arcgen.sets.reference import Reference
 
 RATE = "rate"
@@ -30,7 +30,7 @@ class Rater:
 
     @property
     def model(self) -> str:
-        return self._endpoint.options.model
+        return rater_name(self._endpoint.options)
 
     def rate(self, index: int, slot: Slot, task: Task, *, may_call: bool) -> Rated | None:
         """None if a reply is unusable, or is missing and may not be asked for. Raises Stopped."""
