@@ -6,6 +6,7 @@ from arcgen.rules.builtin.families.flood_fill.rooms import ChosenRooms, FloodedD
 from arcgen.rules.builtin.families.flood_fill.seeded import SeededRooms
 from arcgen.rules.builtin.families.flood_fill.water import FencedZones, FilledHollows
 from arcgen.rules.builtin.parts.canvas import Unfit
+from arcgen.rules.builtin.staging import staging
 from tests.rules.builtin.helpers import applied
 
 EXAMPLES = [
@@ -45,6 +46,6 @@ def test_example(family, before, after):
     assert applied(family, before) == after
 
 
-def test_rooms_of_nearly_one_size_have_no_largest():
-    with pytest.raises(Unfit):
+def test_rooms_of_nearly_one_size_make_no_scene():
+    with staging(), pytest.raises(Unfit):
         applied(ChosenRooms("largest", "solid", wall=5, flood=1), "00000005000000")

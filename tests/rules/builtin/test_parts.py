@@ -1,14 +1,18 @@
 from random import Random
 
+import numpy as np
 import pytest
+from scipy import ndimage
 
 from arcgen.rules.builtin.parts import figures
-from arcgen.rules.builtin.parts.canvas import Unfit, best, enclosed, stamp, trim
+from arcgen.rules.builtin.parts.canvas import Unfit, best, enclosed, grow, trim
 from arcgen.rules.builtin.parts.choices import CHOICES
 from arcgen.rules.builtin.parts.measures import MEASURES
 from arcgen.rules.builtin.parts.panels import join_panels, panel_boxes
-from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.parts.textures import noise
+from arcgen.rules.builtin.staging import staging
 from tests.rules.builtin.helpers import canvas
 
 
@@ -25,10 +29,15 @@ def test_a_tie_has_no_answer():
         best([-3, 3], abs)
 
 
-@pytest.mark.parametrize("corner", [(0, 0), (1, 2), (-1, 1)])
-def test_a_stamp_is_never_clipped_or_merged(corner):
-    with pytest.raises(Unfit):
-        stamp(canvas("100 000"), canvas("22"), *corner)
+@pytest.mark.parametrize(
+    ("corner", "result"), [((0, 0), "220 000"), ((1, 2), "100 002"), ((-1, 1), "100 000")]
+)
+def test_a_stamp_is_clipped_or_merged_only_outside_a_scene(corner, result):
+    grid = canvas("100 000")
+    with staging(), pytest.raises(Unfit):
+        stamp(grid, canvas("22"), *corner)
+    stamp(grid, canvas("22"), *corner)
+    assert grid.tolist() == canvas(result).tolist()
 
 
 def test_only_cells_cut_off_from_the_edge_are_enclosed():
@@ -61,20 +70,20 @@ def test_choice_on_a_tiny_grid(name, grid, chosen):
 
 @pytest.mark.parametrize(
     ("name", "patch", "count"),
-    [("holes", "11111 10101 11111", 2), ("hollow", "1111 1001 1111", 2), ("teeth", "101 111 111", 2)],
+    [("holes", "11111 10101 11111", 2), ("hollow", "1111 1001 1111", 2)],
 )
 def test_measure_on_a_tiny_shape(name, patch, count):
     assert MEASURES[name].of(Piece(canvas(patch))) == count
 
 
-@pytest.mark.parametrize("kind", [figures.blob, figures.glyph, figures.notched, figures.sprite])
-def test_a_figure_is_one_piece_that_spans_its_box(kind):
-    rng = Random(0)
+@pytest.mark.parametrize("style", range(10))
+def test_a_figure_is_one_piece_that_spans_its_box(style):
+    rng, kind = Random(0), figures.figure_style(style)
     for _ in range(100):
-        size = rng.randint(2, 7), rng.randint(2, 7)
+        size = rng.randint(1, 7), rng.randint(1, 7)
         figure = kind(rng, *size)
         assert trim(figure).shape == size
-        assert len(find_pieces(figure)) == 1
+        assert len(find_pieces(figure, diagonal=False)) == 1
 
 
 def test_placed_shapes_never_touch():
@@ -82,3 +91,25 @@ def test_placed_shapes_never_touch():
         stage = Stage(Random(seed), (9, 12), (9, 12), [1, 2], 0.3)
         placed = stage.scatter([stage.figure() * stage.ink() for _ in range(12)], 1)
         assert len(find_pieces(stage.grid)) == len(placed)
+
+
+def test_two_styles_seldom_draw_the_same_figures():
+    def forms(style):
+        stage = Stage(Random(0), (9, 9), (9, 9), [1], 0.3, style=style)
+        return [stage.shape(5, 5).tobytes() for _ in range(60)]
+
+    worms, pebbles = forms(6), set(forms(8))
+    assert sum(form in pebbles for form in worms) < 6
+    assert sum(np.frombuffer(form, dtype=int).sum() == 9 for form in worms) > 40
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_fast_helpers_agree_with_their_definitions(seed):
+    rng = Random(seed)
+    stage = Stage(rng, (7, 9), (7, 9), [1], 0.3)
+    stage.taken = taken = noise(rng, 7, 9, [1], 0.06) != 0
+    assert taken.sum() == 4
+    assert (grow(taken) == ndimage.binary_dilation(taken, np.ones((3, 3)))).all()
+    assert (grow(taken, diagonal=False) == ndimage.binary_dilation(taken)).all()
+    for (row, col), free in np.ndenumerate(stage.spots(2, 3)):
+        assert free == (row < 6 and col < 7 and not grow(taken)[row : row + 2, col : col + 3].any())

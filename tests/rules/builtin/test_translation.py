@@ -7,6 +7,7 @@ from arcgen.rules.builtin.families.translation.destinations import CopiesAtDots,
 from arcgen.rules.builtin.families.translation.joining import ClosedRanks, PinnedTogether
 from arcgen.rules.builtin.families.translation.shifts import KeyedShift, MarkedSides, MeasuredShift
 from arcgen.rules.builtin.parts.canvas import Unfit
+from arcgen.rules.builtin.staging import staging
 from tests.rules.builtin.helpers import applied
 
 EXAMPLES = [
@@ -48,6 +49,6 @@ def test_example(family, before, after):
     assert applied(family, before) == after
 
 
-def test_a_shape_that_would_leave_the_grid_has_no_answer():
-    with pytest.raises(Unfit):
+def test_a_shape_that_would_leave_the_grid_makes_no_scene():
+    with staging(), pytest.raises(Unfit):
         applied(MeasuredShift("height", "straight", "none"), "010 010")

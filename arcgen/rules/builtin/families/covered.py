@@ -15,6 +15,7 @@ from arcgen.rules.builtin.parts.panels import divider_color, panel_boxes
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import persist, try_adding
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 # The class of cells that no patch may cover.
 BARE = -1
@@ -122,8 +123,9 @@ class Covered(Family):
     def apply(self, grid: Canvas) -> Canvas:
         hidden = grid == self._shade
         patches = find_pieces(hidden)
-        require(patches and all(patch.is_rectangle for patch in patches))
-        require((len(patches) == 1) == (self.outcome == "crop"))
+        require(patches)
+        expect(all(patch.is_rectangle for patch in patches))
+        expect((len(patches) == 1) == (self.outcome == "crop"))
         picture = self.restore(grid, ~hidden)
         if self.outcome in CUT_OUT:
             return picture[self._meant(patches).box]
@@ -186,7 +188,7 @@ class CoveredPanels(Covered):
     def restore(self, grid: Canvas, known: Mask) -> Canvas:
         picture = grid.copy()
         boxes = [box for row in panel_boxes(grid, divider_color(grid)) for box in row]
-        require(len(boxes) == 4)
+        expect(len(boxes) == 4)
         for box in boxes:
             if not known[box].all():
                 picture[box] = self.restore_panel(grid[box], known[box])

@@ -70,8 +70,11 @@ def inks(grid: Canvas) -> list[int]:
 
 def main_ink(grid: Canvas) -> int:
     """The commonest colour other than the background."""
-    counts = np.bincount(grid.ravel()).tolist()
-    return best(inks(grid), counts.__getitem__)
+    counts = np.bincount(grid.ravel(), minlength=1).tolist()
+    counts[0] = 0
+    most = max(counts)
+    require(most and counts.count(most) == 1)
+    return int(counts.index(most))
 
 
 def bounds(mask: Mask) -> tuple[slice, slice]:
@@ -95,19 +98,16 @@ def scale(grid: Canvas, down: int, across: int | None = None) -> Canvas:
     return grid.repeat(down, axis=0).repeat(across or down, axis=1)
 
 
-def stamp(grid: Canvas, patch: Canvas, top: int, left: int, *, cover: bool = False) -> None:
-    """Paint a patch's non-zero cells in place. It must lie inside, and on background unless `cover`."""
-    height, width = patch.shape
-    require(inside(grid, top, left) and inside(grid, top + height - 1, left + width - 1))
-    window, painted = grid[top : top + height, left : left + width], patch != 0
-    require(cover or not window[painted].any())
-    window[painted] = patch[painted]
-
-
 def grow(mask: Mask, *, diagonal: bool = True) -> Mask:
     """The cells of a mask and their neighbours."""
-    grown: Mask = ndimage.binary_dilation(mask, EIGHT_WAYS if diagonal else FOUR_WAYS)
-    return grown
+    core = mask != 0
+    tall = core.copy()
+    tall[1:] |= core[:-1]
+    tall[:-1] |= core[1:]
+    grown, source = tall.copy(), tall if diagonal else core
+    grown[:, 1:] |= source[:, :-1]
+    grown[:, :-1] |= source[:, 1:]
+    return np.asarray(grown)
 
 
 def enclosed(mask: Mask) -> Mask:
@@ -123,4 +123,9 @@ def same(first: Canvas, second: Canvas) -> bool:
 
 def turns_and_flips(patch: Canvas) -> list[Canvas]:
     """All eight, starting with the patch as it is."""
-    return [np.rot90(side, -turns) for side in (patch, patch[:, ::-1]) for turns in range(4)]
+    return [image for side in (patch, patch[:, ::-1]) for image in turns(side)]
+
+
+def turns(patch: Canvas) -> list[Canvas]:
+    """The patch as it is, and after each further quarter turn clockwise."""
+    return [patch, patch[::-1].T, patch[::-1, ::-1], patch.T[::-1]]

@@ -6,11 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from arcgen.rules.builtin.parts.canvas import Canvas, Mask, best, blank, only, require
+from arcgen.rules.builtin.parts.canvas import Canvas, Mask, best, blank, only
 from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.selectors import SELECTORS, Selector
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 Split = tuple[list[Piece], list[Piece]]
 
@@ -33,7 +34,7 @@ def _by_trait(selector: Selector) -> Choice:
 
 def _parted(pieces: list[Piece], test: Callable[[Piece], object]) -> Split:
     chosen = [piece for piece in pieces if test(piece)]
-    require(0 < len(chosen) < len(pieces))
+    expect(0 < len(chosen) < len(pieces))
     return chosen, [piece for piece in pieces if piece not in chosen]
 
 
@@ -89,7 +90,7 @@ def _split_by_dot(sign: int, grid: Canvas) -> Split:
     # It must be the same shape, and plainly so, whether a solver counts steps or judges by eye.
     by_eye = partial(_straight_distance, dot)
     others = [piece for piece in shapes if piece is not chosen]
-    require(others and all(sign * (by_eye(chosen) - by_eye(piece)) >= 1.5 for piece in others))
+    expect(others and all(sign * (by_eye(chosen) - by_eye(piece)) >= 1.5 for piece in others))
     return [chosen], others
 
 

@@ -28,12 +28,13 @@ def blob(rng: Random, height: int, width: int, size: int | None = None) -> Canva
     rows, cols, seen = {lump[0][0]}, {lump[0][1]}, set(lump)
     while len(lump) < size if size else len(rows) < height or len(cols) < width:
         # Growing mostly from recent cells gives arms instead of a disc.
-        row, col = rng.choice(lump[-3:] if rng.random() < 0.7 else lump)
-        down, across = rng.choice(SIDES)
+        choices = min(3, len(lump)) if rng.random() < 0.7 else len(lump)
+        back, side = divmod(int(rng.random() * 4 * choices), 4)
+        (row, col), (down, across) = lump[-1 - back], SIDES[side]
         row, col = row + down, col + across
         if 0 <= row < height and 0 <= col < width and (row, col) not in seen:
             # A lump that is to span its box stays thin, as most drawn shapes are.
-            crowded = sum((row + y, col + x) in seen for y, x in SIDES) > 1
+            crowded = len(seen & {(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)}) > 1
             if crowded and not size and rng.random() < 0.7:
                 continue
             lump.append((row, col))
@@ -78,7 +79,7 @@ def sprite(rng: Random, height: int, width: int) -> Canvas:
 
 
 def _mirrored(rng: Random, height: int, width: int) -> Canvas:
-    half = rng.choice([blob, glyph])(rng, height, (width + 1) // 2)
+    half = rng.choice([blob, glyph, skyline, slabs, worm])(rng, height, (width + 1) // 2)
     return np.hstack([half, half[:, ::-1][:, width % 2 :]])
 
 
@@ -163,12 +164,10 @@ def figure_style(seed: int) -> Figure:
     """The figures of one task: nearly all of one kind, as if one hand had drawn them."""
     second, first = divmod(seed % (len(_KINDS) * len(_VARIED_KINDS)), len(_KINDS))
 
+    share = _SECOND_KIND_SHARE * (3 if _KINDS[first] is block else 1)
+
     def figure(rng: Random, height: int, width: int) -> Canvas:
-        kind = _VARIED_KINDS[second] if rng.random() < _SECOND_KIND_SHARE else _KINDS[first]
+        kind = _VARIED_KINDS[second] if rng.random() < share else _KINDS[first]
         return kind(rng, height, width)
 
     return figure
-
-
-def any_figure(rng: Random, height: int, width: int) -> Canvas:
-    return rng.choices([blob, glyph, notched, sprite, block], [4, 5, 1, 3, 1])[0](rng, height, width)

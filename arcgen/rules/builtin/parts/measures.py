@@ -7,7 +7,7 @@ import numpy as np
 
 from arcgen.rules.builtin.family import Family, color, part
 from arcgen.rules.builtin.parts.canvas import Canvas, Mask, blank, enclosed, pad, require
-from arcgen.rules.builtin.parts.figures import any_figure, blob, holed
+from arcgen.rules.builtin.parts.figures import blob, holed
 from arcgen.rules.builtin.parts.pieces import Piece
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.selectors import speckled
@@ -65,18 +65,8 @@ def _with_hollow(stage: Stage, count: int) -> Canvas:
     )
 
 
-def _with_teeth(stage: Stage, count: int) -> Canvas:
-    """A bar two cells thick, with single cells that stick out of it."""
-    width = max(2, count + stage.between(0, 2) - (count + 1) % 2)
-    figure = blank(4, width)
-    figure[1:3] = 1
-    for spot in stage.rng.sample([(row, col) for row in (0, 3) for col in range(0, width, 2)], count):
-        figure[spot] = 1
-    return np.rot90(figure[figure.any(axis=1)], stage.between(0, 3))
-
-
 def _with_height(stage: Stage, count: int) -> Canvas:
-    return any_figure(stage.rng, count, stage.between(2, 4))
+    return stage.shape(count, stage.between(2, 4))
 
 
 def _for_specks(stage: Stage, count: int) -> Canvas:
@@ -91,12 +81,6 @@ MEASURES = {
     "cells": Measure("cells", lambda p: p.size, _with_cells, 8),
     "holes": Measure("holes", lambda p: p.holes, _with_holes, 5),
     "hollow": Measure("enclosed empty cells", lambda p: int(enclosed(p.mask).sum()), _with_hollow, 6),
-    "teeth": Measure(
-        "teeth (single cells that stick out)",
-        lambda p: int((p.mask & (side_neighbours(p.mask) == 1)).sum()),
-        _with_teeth,
-        5,
-    ),
     "height": Measure("${row}s", lambda p: p.height, _with_height, 7),
     "specks": Measure("$speck specks", lambda p: p.specks, _for_specks, 8),
 }

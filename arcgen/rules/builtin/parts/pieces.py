@@ -19,8 +19,8 @@ from arcgen.rules.builtin.parts.canvas import (
     main_ink,
     require,
     same,
-    stamp,
 )
+from arcgen.rules.builtin.staging import expect
 
 # No scene has more, so a grid with more is given up on before any slow work.
 MOST_PIECES = 80
@@ -123,17 +123,33 @@ class Piece:
 
     def draw(self, grid: Canvas) -> None:
         """Paint this piece in place, over whatever is there, as far as it lies on the grid."""
-        top, left = max(0, self.top), max(0, self.left)
-        window = grid[top : max(0, self.bottom + 1), left : max(0, self.right + 1)]
-        patch = self.patch[top - self.top :, left - self.left :][: window.shape[0], : window.shape[1]]
-        np.copyto(window, patch, where=patch != 0)
+        window, patch = self._on(grid)
+        np.copyto(window, patch, "unsafe", where=patch != 0)
 
     def paint(self, grid: Canvas, color: int) -> None:
         """Give this piece's cells one colour in place; 0 erases it."""
-        grid[self.box][self.mask] = color
+        window, patch = self._on(grid)
+        window[patch != 0] = color
 
     def stamp(self, grid: Canvas, *, cover: bool = False) -> None:
-        stamp(grid, self.patch, self.top, self.left, cover=cover)
+        """Like `draw`, but a scene is lost unless the piece lies inside, and on background or `cover`."""
+        window, patch = self._on(grid)
+        expect(patch.shape == self.patch.shape and (cover or not np.count_nonzero(window * patch)))
+        self.draw(grid)
+
+    def _on(self, grid: Canvas) -> tuple[Canvas, Canvas]:
+        """The parts of the grid and of the patch that lie on each other."""
+        height, width = self.patch.shape
+        window = grid[self.top : self.top + height, self.left : self.left + width]
+        if self.top >= 0 and self.left >= 0 and window.shape == self.patch.shape:
+            return window, self.patch
+        top, left = max(0, self.top), max(0, self.left)
+        window = grid[top : max(0, self.bottom + 1), left : max(0, self.right + 1)]
+        return window, self.patch[top - self.top :, left - self.left :][: window.shape[0], : window.shape[1]]
+
+
+def stamp(grid: Canvas, patch: Canvas, top: int, left: int, *, cover: bool = False) -> None:
+    Piece(patch, top, left).stamp(grid, cover=cover)
 
 
 def slab(top: int, left: int, height: int, width: int, color: int) -> Piece:

@@ -10,7 +10,7 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, constant, part
-from arcgen.rules.builtin.parts.canvas import Canvas, Unfit, blank, grow, inside, require
+from arcgen.rules.builtin.parts.canvas import Canvas, Unfit, blank, grow, inside, require, turns
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import noise, patchwork, unfolded
@@ -51,7 +51,7 @@ def odd_span(stage: Stage, least: int, extra: int = 0) -> int:
 
 
 def any_way(stage: Stage, patch: Canvas) -> Canvas:
-    return np.rot90(patch, stage.rng.randrange(4))
+    return turns(patch)[stage.between(0, 3)]
 
 
 def picture(stage: Stage, rows: int, cols: int, least: int = 1) -> Canvas:

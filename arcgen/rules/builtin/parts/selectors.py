@@ -10,6 +10,7 @@ from arcgen.rules.builtin.parts.figures import block, holed, notched, sprite
 from arcgen.rules.builtin.parts.pieces import Piece
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 # (stage, how many, longest side) -> coloured patches. The first three are enough to show the trait.
 Cast = Callable[[Stage, int, int], list[Canvas]]
@@ -25,7 +26,7 @@ class Selector:
     def split(self, pieces: Sequence[Piece]) -> tuple[list[Piece], list[Piece]]:
         """The chosen pieces and the others. A scene must have both."""
         chosen = self.choose(pieces)
-        require(0 < len(chosen) < len(pieces))
+        expect(0 < len(chosen) < len(pieces))
         return chosen, [piece for piece in pieces if piece not in chosen]
 
 

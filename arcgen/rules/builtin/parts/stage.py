@@ -44,13 +44,14 @@ class Stage:
         self.clear_rim = clear_rim and min(shape) >= _ROOMY
         self._inks_used = 0
         self.style = rng.getrandbits(16) if style is None else style
-        self._kind = figure_style(self.style)
+        self.kind = figure_style(self.style)
         # How many patches have been put on the stage.
         self.placed = 0
 
     def between(self, low: int, high: int) -> int:
         require(low <= high)
-        return self.rng.randint(low, high)
+        # A third of the cost of `randint`, and scenes draw many of these.
+        return int(low) + int(self.rng.random() * (high - low + 1))
 
     def ink(self) -> int:
         """The next free colour; they come round again."""
@@ -105,14 +106,14 @@ class Stage:
 
     def shape(self, height: int, width: int) -> Canvas:
         """A shape of 0 and 1 in the task's style, of just that size."""
-        return self._kind(self.rng, height, width)
+        return self.kind(self.rng, height, width)
 
     def figure(self, side: int | None = None, kind: Figure | None = None) -> Canvas:
         """A shape of 0 and 1, at most `side` long; multiply it by a colour."""
         side = side or self.side
         low = max(2, side - 2)
         height, width = min(self.between(low, side), self.rows), min(self.between(low, side), self.cols)
-        return (kind or self._kind)(self.rng, height, width)
+        return (kind or self.kind)(self.rng, height, width)
 
     def spots(self, height: int, width: int, *, gap: int = 1, edge: int = 0) -> Mask:
         """The top-left corners at which that box is `gap` from all taken cells and `edge` from the rim."""
@@ -122,7 +123,7 @@ class Stage:
             # Running totals give the number of taken cells in any box from its four corners.
             totals = np.zeros((self.rows + 2 * gap + 1, self.cols + 2 * gap + 1), dtype=int)
             totals[gap + 1 : gap + 1 + self.rows, gap + 1 : gap + 1 + self.cols] = self.taken
-            totals = totals.cumsum(axis=0).cumsum(axis=1)
+            totals = np.add.accumulate(np.add.accumulate(totals), axis=1)
             strips = totals[height + 2 * gap :] - totals[:rows]
             inner = slice(edge, rows - edge), slice(edge, cols - edge)
             free[inner] = (strips[:, width + 2 * gap :] == strips[:, :cols])[inner]
@@ -144,13 +145,14 @@ class Stage:
         if height > self.rows or width > self.cols:
             return None
         free = self.spots(height, width, gap=gap, edge=edge)
-        spots = np.flatnonzero(free if within is None else free & within)
+        spots = (free if within is None else free & within).ravel().nonzero()[0]
         if within is None and self.clear_rim:
-            free[[0, self.rows - height]] = free[:, [0, self.cols - width]] = False
-            spots = np.flatnonzero(free) if free.any() else spots
+            free[0] = free[self.rows - height] = free[:, 0] = free[:, self.cols - width] = False
+            inner = free.ravel().nonzero()[0]
+            spots = inner if inner.size else spots
         if not spots.size:
             return None
-        return self.put(patch, *divmod(int(spots[self.rng.randrange(spots.size)]), self.cols))
+        return self.put(patch, *divmod(int(spots[self.between(0, spots.size - 1)]), self.cols))
 
     def place(self, patch: Canvas, *, gap: int = 1, edge: int = 0, within: Mask | None = None) -> Piece:
         piece = self.try_place(patch, gap=gap, edge=edge, within=within)

@@ -1,16 +1,19 @@
 """Lines as lists of cells: following them, drawing them, and keeping room for them in a scene."""
 
 from collections.abc import Iterable, Sequence
-from itertools import cycle, pairwise, takewhile
+from itertools import compress, cycle, pairwise, takewhile
 
 import numpy as np
 
 from arcgen.rules.builtin.parts.canvas import SIDES, Canvas, Cell, Mask, cells, inside, require
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 Trail = list[Cell]
 
 UP, RIGHT, DOWN, LEFT = SIDES
+# With more, the eye cannot tell which line belongs to what.
+_MOST_LINES = 4
 
 
 def ahead(cell: Cell, step: Cell, count: int = 1) -> Cell:
@@ -32,7 +35,8 @@ def ray(grid: Canvas, start: Cell, step: Cell) -> Trail:
     require(any(step))
     sides = zip(start, step, grid.shape, strict=True)
     length = min(size - 1 - at if sign > 0 else at for at, sign, size in sides if sign)
-    return [ahead(start, step, count) for count in range(1, length + 1)]
+    (row, col), (down, across) = start, step
+    return [(row + count * down, col + count * across) for count in range(1, length + 1)]
 
 
 def clear_run(grid: Canvas, start: Cell, step: Cell) -> Trail:
@@ -73,9 +77,11 @@ def draw(grid: Canvas, trail: Iterable[Cell], *colors: int) -> None:
 
 
 def draw_fresh(grid: Canvas, trail: Trail, *colors: int) -> None:
-    """Like `draw`, for a line that may cross nothing."""
-    require(all(inside(grid, *cell) and not grid[cell] for cell in trail))
-    draw(grid, trail, *colors)
+    """Like `draw`, for a line that in a scene may cross nothing. Elsewhere it passes behind things."""
+    free = [inside(grid, *cell) and not grid[cell] for cell in trail]
+    expect(all(free))
+    for cell, color in compress(zip(trail, cycle(colors)), free):
+        grid[cell] = color
 
 
 def cells_by_color(grid: Canvas) -> dict[int, list[Cell]]:
@@ -119,4 +125,4 @@ def claim(stage: Stage, trail: Sequence[Cell], *, gap: int = 1) -> None:
 def some_inks(stage: Stage, least: int, spacing: int) -> list[int]:
     """Colours for about one line per `spacing` cells of the grid's side; they may repeat."""
     count = round((stage.rows + stage.cols) / 2 / spacing + stage.rng.uniform(-0.7, 0.7))
-    return [stage.ink() for _ in range(max(least, count))]
+    return [stage.ink() for _ in range(max(least, min(count, _MOST_LINES)))]

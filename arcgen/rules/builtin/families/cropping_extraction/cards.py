@@ -24,6 +24,7 @@ from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import rim
+from arcgen.rules.builtin.staging import expect
 
 
 def _touching(specks: Mask) -> bool:
@@ -111,7 +112,7 @@ class _CutOutCard(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         cards = self._cards(grid)
-        require(len(cards) >= 3)
+        expect(len(cards) >= 3)
         counts = [int((card == self.speck).sum()) for card in cards]
         if self.trait in _TRAITS:
             test = _TRAITS[self.trait][2]
@@ -128,6 +129,8 @@ class _CutOutCard(Family):
 
 @dataclass(frozen=True)
 class CutOutCard(_CutOutCard):
+    """The rectangle whose specks differ from the others' is cut out."""
+
     mechanic = "cropping_extraction"
     categories = ("object_centric",)
 
@@ -160,12 +163,14 @@ class CutOutCard(_CutOutCard):
 
     def _cards(self, grid: Canvas) -> list[Canvas]:
         pieces = find_pieces(grid)
-        require(all(piece.is_rectangle for piece in pieces))
+        expect(all(piece.is_rectangle for piece in pieces))
         return [piece.patch for piece in pieces]
 
 
 @dataclass(frozen=True)
 class CutOutPanel(_CutOutCard):
+    """The panel whose specks differ from the others' is cut out."""
+
     mechanic = "cropping_extraction"
     categories = ("spatial_relational", "object_centric")
     fills_grid = True

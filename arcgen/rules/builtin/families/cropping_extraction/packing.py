@@ -7,12 +7,13 @@ import numpy as np
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, constant, part
 from arcgen.rules.builtin.parts.canvas import Canvas, only, ranked, require
-from arcgen.rules.builtin.parts.figures import any_figure, holed, sprite
+from arcgen.rules.builtin.parts.figures import holed, sprite
 from arcgen.rules.builtin.parts.panels import join_panels
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.selectors import SELECTORS
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 # name: (the trait, whether the chosen shapes have it)
 _TRAITS = {
@@ -26,12 +27,14 @@ _TRAITS = {
 def _tile(stage: Stage, side: int, which: str, chosen: bool) -> Canvas:
     """A square figure that the selector does or does not choose."""
     trait, has = _TRAITS[which]
-    maker = any_figure if has != chosen else holed if trait == "holed" else sprite
+    maker = stage.kind if has != chosen else holed if trait == "holed" else sprite
     return until(lambda: maker(stage.rng, side, side), lambda p: bool(SELECTORS[which].choose([p])) == chosen)
 
 
 @dataclass(frozen=True)
 class PackChosen(Family):
+    """The shapes with a trait are cut out and joined in a line."""
+
     mechanic = "cropping_extraction"
     categories = ("object_centric", "compositional")
     relation = "extract_or_compress"
@@ -78,7 +81,7 @@ class PackChosen(Family):
     def apply(self, grid: Canvas) -> Canvas:
         chosen = SELECTORS[self.which].split([piece for piece in find_pieces(grid) if piece.size > 1])[0]
         down, across = np.ptp([(piece.top, piece.left) for piece in chosen], axis=0)
-        require(abs(down - across) >= 2)
+        expect(abs(down - across) >= 2)
         backward = self.order == "from_dot" and grid[0, 0] != self.dot
         order = ranked(chosen, lambda piece: piece.top if down > across else piece.left)[
             :: 1 if backward else -1
@@ -96,6 +99,8 @@ def _quarter_of(stage: Stage, side: int) -> Canvas:
 
 @dataclass(frozen=True)
 class PackQuarters(Family):
+    """One shape from each quarter is cut out, and the four are packed."""
+
     mechanic = "cropping_extraction"
     categories = ("spatial_relational", "object_centric")
     relation = "extract_or_compress"
@@ -124,7 +129,7 @@ class PackQuarters(Family):
         side = (stage.out_rows - self.gap) // 2
         plain = self.which == "largest"
         for quarter in range(4):
-            figure = any_figure(stage.rng, side, side) if plain else _tile(stage, side, self.which, True)
+            figure = stage.shape(side, side) if plain else _tile(stage, side, self.which, True)
             stage.place(figure * stage.ink(), within=_quarter_of(stage, side) == quarter)
         extras = [stage.figure(2) if plain else _tile(stage, 3, self.which, False) for _ in range(5)]
         placed = [stage.try_place(extra * stage.ink(), within=_quarter_of(stage, 3) >= 0) for extra in extras]

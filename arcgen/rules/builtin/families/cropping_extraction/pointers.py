@@ -7,7 +7,6 @@ import numpy as np
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
 from arcgen.rules.builtin.parts.canvas import Canvas, blank, bounds, main_ink, only, require
-from arcgen.rules.builtin.parts.figures import any_figure
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.selectors import speckled
@@ -31,6 +30,8 @@ _PAINTS = {
 
 @dataclass(frozen=True)
 class CutOutPointed(Family):
+    """The shape that a mark points at is cut out."""
+
     mechanic = "cropping_extraction"
     categories = ("spatial_relational", "object_centric")
     relation = "extract_or_compress"
@@ -56,9 +57,7 @@ class CutOutPointed(Family):
         return f"Cut out {_POINTERS[self.pointer]}.{_PAINTS[self.paint]}"
 
     def scene(self, stage: Stage) -> Canvas:
-        figure = until(
-            lambda: any_figure(stage.rng, stage.out_rows, stage.out_cols), lambda p: not p.is_rectangle
-        )
+        figure = until(lambda: stage.shape(stage.out_rows, stage.out_cols), lambda p: not p.is_rectangle)
         ink = stage.reserve_ink() if self.pointer in ("speck", "twin") else stage.ink()
         target = stage.place(figure * ink, edge=0 if self.pointer in ("speck", "twin") else 3)
         row, col = stage.rng.choice(target.cells)
@@ -127,6 +126,8 @@ _FILTERS = {
 
 @dataclass(frozen=True)
 class CutOutWindow(Family):
+    """The window of a picture that marks point at is cut out."""
+
     mechanic = "cropping_extraction"
     categories = ("spatial_relational", "geometric")
     relation = "extract_or_compress"

@@ -22,6 +22,7 @@ from arcgen.rules.builtin.parts.regularity import by_majority, numbered, tally
 from arcgen.rules.builtin.parts.retries import try_adding
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import patchwork
+from arcgen.rules.builtin.staging import expect
 
 # The share of a line that is still in its colour.
 _INTACT = 0.65
@@ -46,6 +47,8 @@ def _body(piece: Piece) -> Piece:
 
 @dataclass(frozen=True)
 class SpeckledRectangles(Speckled):
+    """Stray cells are cleared from rectangles."""
+
     busy = False
 
     kind: str = part("solid", "hollow", "rimmed")
@@ -98,12 +101,14 @@ class SpeckledRectangles(Speckled):
             box = body.box
             parts = self._rectangle(body.height, body.width, 1, 2)
             clean[box] = by_majority(grid[box], parts)
-            require(same(clean[box] != 0, parts != 0) and len(inks(clean[box])) == len(inks(parts)))
+            expect(same(clean[box] != 0, parts != 0) and len(inks(clean[box])) == len(inks(parts)))
         return clean
 
 
 @dataclass(frozen=True)
 class SpeckledLines(Speckled):
+    """Stray cells are cleared from full-length lines."""
+
     busy = False
     smallest_side = 7
 
@@ -146,13 +151,15 @@ class SpeckledLines(Speckled):
             seen = clean == 0
             votes = tally(grid, course, seen)
             colors = votes.argmax(axis=1) * (votes.max(axis=1) > np.maximum(2, _INTACT * votes.sum(axis=1)))
-            require(colors.any())
+            expect(colors.any())
             clean[seen] = colors[course][seen]
         return clean
 
 
 @dataclass(frozen=True)
 class SpeckledCopies(Speckled):
+    """Stray cells are cleared from copies of a tile."""
+
     picture_inks = (2, 4)
     smallest_side = 14
 
@@ -180,7 +187,7 @@ class SpeckledCopies(Speckled):
     def classes(self, clean: Canvas) -> Canvas:
         classes = clean * 0
         for piece in find_pieces(opened(clean != 0, 3, 3)):
-            require(piece.is_rectangle)
+            expect(piece.is_rectangle)
             classes[piece.box] = (
                 1 + numbered(piece.height, piece.width) + clean.size * (piece.height > piece.width)
             )
@@ -188,7 +195,7 @@ class SpeckledCopies(Speckled):
 
     def cleaned(self, grid: Canvas) -> Canvas:
         classes = self.classes(grid)
-        require(
+        expect(
             classes.any()
             and (classes[classes > 0].min() <= grid.size < classes.max()) == (self.kind == "two")
         )

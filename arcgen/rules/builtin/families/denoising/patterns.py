@@ -20,6 +20,8 @@ _PATTERNS = {name: pattern for name, pattern in PATTERNS.items() if name != "pla
 
 @dataclass(frozen=True)
 class SpeckledPattern(Speckled):
+    """Stray cells are cleared from a regular pattern."""
+
     fills_grid = True
     picture_inks = (2, 5)
 
@@ -59,6 +61,8 @@ class SpeckledPattern(Speckled):
 
 @dataclass(frozen=True)
 class SpeckledMosaic(Speckled):
+    """Stray cells are cleared from a symmetric mosaic."""
+
     fills_grid = True
     picture_inks = (2, 4)
     smallest_side = 4
@@ -106,6 +110,8 @@ _INTACT = 0.75
 
 @dataclass(frozen=True)
 class SpeckledPanels(Speckled):
+    """Stray cells are cleared from panels that repeat a motif."""
+
     picture_inks = (2, 6)
     smallest_side = 15
 

@@ -23,6 +23,7 @@ from arcgen.rules.builtin.parts.figures import glyph, notched, ring
 from arcgen.rules.builtin.parts.retries import persist, try_adding
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import noise
+from arcgen.rules.builtin.staging import expect
 
 
 def _long_runs(mask: Mask) -> Mask:
@@ -55,6 +56,8 @@ _SIEVES: dict[str, tuple[str, Callable[[Mask], Mask]]] = {
 
 @dataclass(frozen=True)
 class Sieve(Family):
+    """Cells that form no figure of a given kind are erased."""
+
     mechanic = "denoising"
     categories = ("object_centric", "pattern_completion")
     inks = (1, 4)
@@ -127,7 +130,7 @@ class Sieve(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         figures = self._figures(grid)
-        require(figures.any())
+        expect(figures.any())
         spared = {
             "none": figures,
             "touching": grow(figures),

@@ -41,6 +41,7 @@ from arcgen.rules.builtin.parts.trails import (
     steps_from,
     through,
 )
+from arcgen.rules.builtin.staging import expect
 
 _SPREADS = {
     "all": "through all the empty cells that it can reach by straight steps",
@@ -61,6 +62,8 @@ def _rock(stage: Stage, ink: int) -> Canvas:
 
 @dataclass(frozen=True)
 class CaveSprings(Family):
+    """Colour spreads from springs through rough rock."""
+
     mechanic = "flood_fill"
     inks = (1, 5)
 
@@ -114,7 +117,7 @@ class CaveSprings(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         output, springs = grid.copy(), find_pieces(grid * (grid != self.rock))
-        require(len(springs) <= 8)
+        expect(len(springs) <= 8)
         for spring in springs:
             reached = self._reached(grid, spring.cells)
             draw(output, reached, spring.color)
@@ -153,6 +156,8 @@ def _crust(pockets: Mask) -> Mask:
 
 @dataclass(frozen=True)
 class ChosenPockets(Family):
+    """The pockets in the rock that have a trait are filled."""
+
     mechanic = "flood_fill"
     categories = ("object_centric",)
     inks = (1, 1)
@@ -194,6 +199,8 @@ class ChosenPockets(Family):
 
 @dataclass(frozen=True)
 class MatchingPockets(Family):
+    """Each pocket takes the colour of the sample that it matches."""
+
     mechanic = "flood_fill"
     inks = (3, 5)
 
@@ -250,7 +257,7 @@ class MatchingPockets(Family):
     def apply(self, grid: Canvas) -> Canvas:
         rock = main_ink(grid)
         samples = find_pieces(grid * (grid != rock))
-        require(2 <= len(samples) <= 6)
+        expect(2 <= len(samples) <= 6)
         for pocket in find_pieces(enclosed(grid == rock), diagonal=False):
             found = [sample.color for sample in samples if self._matches(pocket, sample)]
             pocket.paint(

@@ -27,6 +27,7 @@ from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import add_each
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import ahead, draw
+from arcgen.rules.builtin.staging import expect
 
 _SOURCES = {
     "wall": "the outline's colour",
@@ -43,6 +44,8 @@ _LEAKS = {
 
 @dataclass(frozen=True)
 class ClosedOutlines(Family):
+    """Closed outlines are filled, and leaky ones are not."""
+
     mechanic = "flood_fill"
 
     source: str = part(*_SOURCES)
@@ -133,7 +136,7 @@ class ClosedOutlines(Family):
         if self.source == "rare_dot":
             return best(inks(contents), lambda ink: -int((contents == ink).sum()))
         # A patch is part of the outline; a tag is not needed to close it.
-        require(enclosed(outline.patch == outline.color).any() == (self.source != "patch"))
+        expect(enclosed(outline.patch == outline.color).any() == (self.source != "patch"))
         return outline.color if self.source == "wall" else only(set(outline.colors) - {outline.color})
 
 
@@ -149,6 +152,8 @@ _LAYERS = {
 
 @dataclass(frozen=True)
 class NestedFrames(Family):
+    """The spaces between nested frames are filled in order."""
+
     mechanic = "flood_fill"
     categories = ("spatial_relational", "compositional", "pattern_completion")
 
@@ -190,10 +195,10 @@ class NestedFrames(Family):
     def apply(self, grid: Canvas) -> Canvas:
         frames, output = find_pieces(grid), grid.copy()
         key = frames.pop(0).patch.ravel().tolist() if self._keyed else []
-        require(frames and all(frame.holes == 1 for frame in frames))
+        expect(frames and all(frame.holes == 1 for frame in frames))
         for outermost in [frame for frame in frames if not any(other.surrounds(frame) for other in frames)]:
             nest = [outermost, *filter(outermost.surrounds, frames)]
-            require(len(nest) > 1)
+            expect(len(nest) > 1)
             colors = self._colors([frame.color for frame in nest], key)
             for frame, ink in zip(nest, colors, strict=True):
                 output[frame.box] = np.where(frame.mask, frame.patch * (self.frames == "stay"), ink)

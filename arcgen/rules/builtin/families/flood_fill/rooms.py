@@ -10,6 +10,7 @@ from arcgen.rules.builtin.parts.floorplans import FILLS, areas, fill, floor_plan
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import Trail, claim, draw, through
+from arcgen.rules.builtin.staging import expect
 
 _ROOMS = {
     "largest": "the largest room",
@@ -35,6 +36,8 @@ def _room_count(stage: Stage) -> int:
 
 @dataclass(frozen=True)
 class ChosenRooms(Family):
+    """The rooms with a trait are filled."""
+
     mechanic = "flood_fill"
 
     which: str = part(*_ROOMS)
@@ -85,7 +88,7 @@ class ChosenRooms(Family):
     def _chosen(self, rooms: list[Piece], dots: Canvas) -> list[Piece]:
         if self.which == "largest":
             first, second = sorted(rooms, key=lambda room: -room.size)[:2]
-            require(first.size >= 1.2 * second.size)
+            expect(first.size >= 1.2 * second.size)
             return [first]
         if self.which == "no_corner":
             corners = set(product((0, dots.shape[0] - 1), (0, dots.shape[1] - 1)))
@@ -103,7 +106,7 @@ class ChosenRooms(Family):
             ]
         else:
             chosen = [room for room in others if _neighbours(home, room) == (self.which == "next_door")]
-        require(len(chosen) < len(others))
+        expect(len(chosen) < len(others))
         return chosen
 
     def apply(self, grid: Canvas) -> Canvas:
@@ -132,6 +135,8 @@ _AFTERMATHS = {
 
 @dataclass(frozen=True)
 class FloodedDoors(Family):
+    """A flood passes from room to room through certain doors."""
+
     mechanic = "flood_fill"
     categories = ("spatial_relational", "compositional")
 
@@ -204,7 +209,7 @@ class FloodedDoors(Family):
         walls = grid != 0
         walls[seed] = False
         rooms, doors = areas(walls), find_pieces(grid * walls * (grid != self.wall))
-        require(len(rooms) <= 20)
+        expect(len(rooms) <= 20)
         own = int(grid[seed])
         queue = [(only(room for room in rooms if seed in room.cells), own)]
         for room, ink in queue:

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, Cell, Mask, only, require
+from arcgen.rules.builtin.parts.canvas import Canvas, Cell, Mask, only
 from arcgen.rules.builtin.parts.floorplans import areas, floor_plan
 from arcgen.rules.builtin.parts.pieces import Piece
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 # Each tests a cell by how far below and to the right of the dot it is.
 _REACHES: dict[str, tuple[str, Callable[[Canvas, Canvas], Mask]]] = {
@@ -40,6 +42,8 @@ _REMAINDERS = {
 
 @dataclass(frozen=True)
 class SeededRooms(Family):
+    """Each dot fills a part of its room."""
+
     mechanic = "flood_fill"
     categories = ("spatial_relational", "pattern_completion")
     inks = (1, 6)
@@ -63,8 +67,9 @@ class SeededRooms(Family):
         stage.grid = floor_plan(stage.rng, stage.rows, stage.cols, count, least) * self.wall
         rooms = sorted(areas(stage.grid), key=lambda room: -room.size * stage.rng.uniform(1, 2))
         for room in rooms[: max(1, len(rooms) * 2 // 3)]:
-            spots = [cell for cell in room.cells if 0.25 <= self._reached(room, cell).mean() <= 0.8]
-            stage.grid[spots[stage.between(0, len(spots) - 1)]] = stage.ink()
+            shuffled = stage.rng.sample(room.cells, room.size)
+            spots = (cell for cell in shuffled if 0.25 <= self._reached(room, cell).mean() <= 0.8)
+            stage.grid[only(islice(spots, 1))] = stage.ink()
         return stage.grid
 
     def _reached(self, room: Piece, dot: Cell) -> Mask:
@@ -73,7 +78,7 @@ class SeededRooms(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         for room in areas(grid == self.wall):
-            require(room.is_rectangle)
+            expect(room.is_rectangle)
             if dots := [cell for cell in room.cells if grid[cell]]:
                 dot, ink = only(dots), grid[dots[0]]
                 grid[room.box] = np.where(

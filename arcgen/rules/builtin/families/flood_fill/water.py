@@ -12,6 +12,7 @@ from arcgen.rules.builtin.parts.floorplans import areas, fill, footprint
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import DOWN, ahead, clear_run, draw
+from arcgen.rules.builtin.staging import expect
 
 _BASINS = {
     "all": "Every hollow is filled with $flood water",
@@ -29,6 +30,8 @@ _WATERS = {
 
 @dataclass(frozen=True)
 class FilledHollows(Family):
+    """Hollows fill with water up to their lower rim."""
+
     mechanic = "flood_fill"
     categories = ("spatial_relational",)
 
@@ -97,7 +100,7 @@ class FilledHollows(Family):
             drop.paint(grid, 0)
         pools = _pools(grid)
         chosen = self._chosen(grid, pools, drops)
-        require(len(pools) > 1 and (self.which == "all" or len(chosen) < len(pools)))
+        expect(len(pools) > 1 and (self.which == "all" or len(chosen) < len(pools)))
         for pool, ink in chosen:
             pool.paint(grid, ink)
             special = [cell for cell in pool.cells if self._is_accented(pool, cell)]
@@ -110,7 +113,7 @@ class FilledHollows(Family):
             return [(only(pool for pool in pools if cell in pool.cells), ink) for cell, ink in landings]
         if self.which == "largest":
             largest = best(pools, lambda pool: pool.size)
-            require(all(pool is largest or 1.3 * pool.size < largest.size for pool in pools))
+            expect(all(pool is largest or 1.3 * pool.size < largest.size for pool in pools))
             return [(largest, self.flood)]
         return [(pool, self.flood) for pool in pools if self.which == "all" or pool.height > 1]
 
@@ -143,6 +146,8 @@ _ZONES = {
 
 @dataclass(frozen=True)
 class FencedZones(Family):
+    """The zones between winding fences are filled."""
+
     mechanic = "flood_fill"
     categories = ("spatial_relational",)
 
@@ -193,7 +198,8 @@ class FencedZones(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         fences = [piece for piece in find_pieces(grid, by_color=True) if piece.size > 1]
-        require(fences and all(fence.height == fence.size == len(grid) for fence in fences))
+        require(fences)
+        expect(all(fence.height == fence.size == len(grid) for fence in fences))
         walls = np.any([footprint(fence, grid) for fence in fences], axis=0)
         zones = areas(walls)
         dots = [max(grid[zone.box][zone.mask].tolist()) for zone in zones]

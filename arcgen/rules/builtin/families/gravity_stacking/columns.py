@@ -7,8 +7,9 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, best, require
+from arcgen.rules.builtin.parts.canvas import Canvas, best
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 _SINKINGS = {
     "perch": "The $heavy cells fall $down until they pile up on another cell or on the edge; the others "
@@ -31,6 +32,8 @@ _AFTER_SINKING = {
 
 @dataclass(frozen=True)
 class HeavyCells(Family):
+    """Cells of one colour sink among the others."""
+
     mechanic = "gravity_stacking"
     inks = (1, 3)
 
@@ -63,7 +66,7 @@ class HeavyCells(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         output = np.array([self._sunk(column) for column in grid.T.tolist()]).T
-        require((output != grid).any(axis=0).sum() > 1)
+        expect((output != grid).any(axis=0).sum() > 1)
         heavy = output == self.heavy
         counts = heavy.sum(axis=0)
         if self.after == "most":

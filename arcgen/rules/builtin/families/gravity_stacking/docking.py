@@ -25,6 +25,7 @@ from arcgen.rules.builtin.parts.retries import add_each
 from arcgen.rules.builtin.parts.sliding import lifted, settle
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import ahead, heading, ray
+from arcgen.rules.builtin.staging import expect
 
 _DRAWN = {
     "all": "Each dot in line with a block",
@@ -41,6 +42,8 @@ _DOCKINGS = {
 
 @dataclass(frozen=True)
 class DockingDots(Family):
+    """Dots in line with a block slide to it or away from it."""
+
     mechanic = "gravity_stacking"
     categories = ("spatial_relational",)
 
@@ -88,10 +91,11 @@ class DockingDots(Family):
     def apply(self, grid: Canvas) -> Canvas:
         pieces = find_pieces(grid)
         hubs, dots = [p for p in pieces if p.size > 1], [p for p in pieces if p.size == 1]
-        require(0 < len(hubs) < 4 and all(hub.is_rectangle for hub in hubs))
+        expect(0 < len(hubs) < 4 and all(hub.is_rectangle for hub in hubs))
         pulls = [(dot, hub, step) for dot, hub in product(dots, hubs) if (step := self._pull(dot, hub))]
         moved = [dot for dot, _, _ in pulls]
-        require(2 < len(moved) == len(set(moved)) < len(dots))
+        require(len(moved) == len(set(moved)))
+        expect(2 < len(moved) < len(dots))
         fixed = lifted(grid, moved if self.rest == "stay" else dots)
         if self.docking == "through":
             for dot, hub, step in sorted(pulls, key=lambda pull: -pull[0].distance(pull[1])):
@@ -127,6 +131,8 @@ _ALIGNMENTS = {
 
 @dataclass(frozen=True)
 class PedestalStacks(Family):
+    """Scattered blocks are stacked on a pedestal."""
+
     mechanic = "gravity_stacking"
     categories = ("object_centric", "spatial_relational", "compositional")
     inks = (4, 7)

@@ -12,6 +12,7 @@ from arcgen.rules.builtin.parts.sliding import lifted
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import noise
 from arcgen.rules.builtin.parts.trails import draw_fresh
+from arcgen.rules.builtin.staging import expect
 
 _CATCHES = {
     "any": "Grains pile up on the first ledge that they meet.",
@@ -23,6 +24,8 @@ _CATCHES = {
 
 @dataclass(frozen=True)
 class SievedGrains(Family):
+    """Grains fall, and certain ledges catch them."""
+
     mechanic = "gravity_stacking"
     categories = ("spatial_relational",)
 
@@ -70,7 +73,7 @@ class SievedGrains(Family):
         pieces = find_pieces(grid, diagonal=False)
         loose = [piece for piece in pieces if piece.size == 1]
         ledges = lifted(grid, loose)
-        require(all(piece.height == 1 for piece in pieces))
+        expect(all(piece.height == 1 for piece in pieces))
         output, caught = ledges.copy(), 0
         for grain in reversed(loose):
             ink, col = grain.color, grain.left
@@ -85,7 +88,7 @@ class SievedGrains(Family):
                 continue
             top = next(row for row in range(stop - 1, -1, -1) if not output[row, col] or ledges[row, col])
             draw_fresh(output, [(top, col)], ink)
-        require(2 <= caught < len(loose))
+        expect(2 <= caught < len(loose))
         return output
 
 
@@ -104,6 +107,8 @@ _HEAPS = {
 
 @dataclass(frozen=True)
 class TiltedBoxes(Family):
+    """The cells in each box slide as its marked side says."""
+
     mechanic = "gravity_stacking"
     categories = ("spatial_relational", "compositional")
     inks = (2, 8)
@@ -164,6 +169,8 @@ _WAKES = {
 
 @dataclass(frozen=True)
 class Pistons(Family):
+    """A piston pushes loose cells until they jam."""
+
     mechanic = "gravity_stacking"
     categories = ("spatial_relational",)
     inks = (1, 7)
@@ -204,12 +211,12 @@ class Pistons(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         rows = np.flatnonzero(grid[:, 0] == self.piston).tolist()
-        require(len(rows) > 1)
+        expect(len(rows) > 1)
         lines = [grid[row, : self._length(grid[row])] for row in rows]
         slack = [int((line == 0).sum()) for line in lines]
         for line, room in zip(lines, slack, strict=True):
             travel = min(slack) if self.kind == "plate" else room
-            require(travel)
+            expect(travel)
             # Pushing squeezes out the first gaps of the line and leaves the later cells where they are.
             kept = np.delete(line, np.flatnonzero(line == 0)[:travel])
             if self.wake == "jam" and travel == room:

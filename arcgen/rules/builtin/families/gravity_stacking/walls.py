@@ -13,6 +13,7 @@ from arcgen.rules.builtin.parts.selectors import SELECTORS, SINGLE_SELECTORS, sp
 from arcgen.rules.builtin.parts.sliding import fall, grains, put_down, settle
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import DOWN, RIGHT, ahead, color_at, ray
+from arcgen.rules.builtin.staging import expect
 
 
 def _edge(grid: Canvas, side: Cell) -> Canvas:
@@ -40,6 +41,8 @@ def _raise_walls(stage: Stage, walls: dict[int, Cell]) -> None:
 
 @dataclass(frozen=True)
 class ChosenSlide(Family):
+    """The shapes with a trait slide to the wall."""
+
     mechanic = "gravity_stacking"
     categories = ("object_centric", "spatial_relational")
 
@@ -96,6 +99,8 @@ _PULLS = {
 
 @dataclass(frozen=True)
 class MagnetWalls(Family):
+    """Each wall draws or repels the shapes of its colour."""
+
     mechanic = "gravity_stacking"
     categories = ("spatial_relational", "object_centric")
 
@@ -160,7 +165,7 @@ class MagnetWalls(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         walls, loose = _walls(grid)
-        require(len(walls) > 1)
+        expect(len(walls) > 1)
         fixed, moves = grid - loose, []
         for piece in find_pieces(loose):
             key = piece.color if self.key == "body" else only(set(piece.colors) - {piece.color})
@@ -182,6 +187,8 @@ _COURSES = {
 
 @dataclass(frozen=True)
 class TiltedBoard(Family):
+    """Things slide one way and then another, among fixed pegs."""
+
     mechanic = "gravity_stacking"
     categories = ("spatial_relational", "compositional")
     inks = (1, 8)
@@ -219,7 +226,7 @@ class TiltedBoard(Family):
     def apply(self, grid: Canvas) -> Canvas:
         fixed = grid * (grid == self.peg)
         pieces = grains(grid - fixed) if self.body == "cells" else find_pieces(grid - fixed)
-        require(fixed.any() and 2 <= len(pieces) <= 14)
+        expect(fixed.any() and 2 <= len(pieces) <= 14)
         steps = {"once": [DOWN, RIGHT], "slant": [(1, 1)]}
         for step in steps.get(self.course, [DOWN, RIGHT] * 3):
             pieces = fall(fixed, pieces, step)

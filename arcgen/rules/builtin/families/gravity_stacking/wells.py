@@ -6,11 +6,12 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, main_ink, only, require
+from arcgen.rules.builtin.parts.canvas import Canvas, main_ink, only
 from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.sliding import fall, grains, lifted, put_down
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import DOWN
+from arcgen.rules.builtin.staging import expect
 
 _FULL_ROWS = {
     "marked": "Then each $row that is completely filled turns $accent.",
@@ -22,6 +23,8 @@ _FULL_ROWS = {
 
 @dataclass(frozen=True)
 class FilledRows(Family):
+    """Shapes fall onto a notched floor, and the full rows change."""
+
     mechanic = "gravity_stacking"
     categories = ("compositional", "spatial_relational")
     inks = (2, 7)
@@ -65,7 +68,7 @@ class FilledRows(Family):
         loose = find_pieces(grid - fixed) if self.body == "rigid" else grains(grid - fixed)
         output = put_down(fixed, fall(fixed, loose, DOWN))
         full = output.all(axis=1)
-        require(full.any())
+        expect(full.any())
         if self.full == "collapsed":
             return np.vstack([0 * output[full], output[~full]])
         output[full] = {"marked": self.accent, "cleared": 0, "welded": ground}[self.full]
@@ -86,6 +89,8 @@ _HELD = {
 
 @dataclass(frozen=True)
 class ShelfGaps(Family):
+    """Falling shapes slip through the gaps of a shelf, or are caught."""
+
     mechanic = "gravity_stacking"
     categories = ("spatial_relational", "object_centric")
     inks = (2, 8)
@@ -129,7 +134,7 @@ class ShelfGaps(Family):
         fixed: Canvas = grid * (grid == grid[row, 0])
         rested = fall(fixed, find_pieces(grid - fixed), DOWN)
         held = [piece for piece in rested if piece.top < row]
-        require(0 < len(held) < len(rested))
+        expect(0 < len(held) < len(rested))
         for piece in rested:
             passed = {"lost": 0, "marked": self.accent}.get(self.passed, piece.color)
             piece.paint(

@@ -37,6 +37,7 @@ from arcgen.rules.builtin.parts.trails import (
     through,
     veer,
 )
+from arcgen.rules.builtin.staging import expect
 
 _TURNS = {
     "clockwise": "Just before each dot in its way it turns $clockwise.",
@@ -57,6 +58,8 @@ _MOST_LEGS = 12
 
 @dataclass(frozen=True)
 class SteeredBeam(Family):
+    """A line turns at each thing in its way."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational",)
 
@@ -169,6 +172,8 @@ _STREAM_PAINTS = {
 
 @dataclass(frozen=True)
 class LedgeStreams(Family):
+    """Streams run down and along the ledges in their way."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational",)
 
@@ -256,7 +261,7 @@ class LedgeStreams(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         water, met = self._wetted(grid)
-        require(not grid[water != 0].any())
+        expect(not grid[water != 0].any())
         if self.paint == "dry":
             grid[1:] = 0
             for ledge in met:

@@ -20,6 +20,7 @@ from arcgen.rules.builtin.parts.trails import (
     ray,
     rim,
 )
+from arcgen.rules.builtin.staging import expect
 
 _BOUNCE_PAINTS = {
     "plain": "",
@@ -32,6 +33,8 @@ _BOUNCE_PAINTS = {
 
 @dataclass(frozen=True)
 class BouncingLine(Family):
+    """A diagonal bounces between walls."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational", "geometric")
 
@@ -90,7 +93,7 @@ class BouncingLine(Family):
                 down, across = (down, -across) if wall[0] == row else (-down, across)
             trail.append((row + down, col + across))
             require(inside(grid, *trail[-1]) and not grid[trail[-1]] and len(trail) < 2 * grid.shape[1])
-        require((trail[-1][1] == 0) == (self.walls == "box"))
+        expect((trail[-1][1] == 0) == (self.walls == "box"))
         return trail, bounces
 
     def apply(self, grid: Canvas) -> Canvas:
@@ -122,6 +125,8 @@ _RIM_PAINTS = {
 
 @dataclass(frozen=True)
 class RimRunner(Family):
+    """A line runs to the edge and follows it to a dot."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational",)
     inks = (2, 2)
@@ -152,9 +157,9 @@ class RimRunner(Family):
         *shot, landing = ray(grid, dot, DOWN if self.start == "down" else (1, 1))
         edge = edge[edge.index(landing) :] + edge[: edge.index(landing)]
         way, back = edge[: edge.index(goal) + 1], [landing, *edge[: edge.index(goal) - 1 : -1]]
-        require(min(len(way), len(back)) > 2)
+        expect(min(len(way), len(back)) > 2)
         if self.way != "clockwise":
-            require(abs(len(way) - len(back)) > len(edge) // 6)
+            expect(abs(len(way) - len(back)) > len(edge) // 6)
             way = (min if self.way == "shorter" else max)(way, back, key=len)
         draw(grid, shot, grid[dot])
         draw(grid, way[:-1], grid[goal if self.paint == "goal" else dot])

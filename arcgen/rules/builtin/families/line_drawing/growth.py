@@ -6,8 +6,8 @@ from itertools import cycle
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import SIDES, Canvas, Cell, blank, cells, require, stamp
-from arcgen.rules.builtin.parts.pieces import find_pieces
+from arcgen.rules.builtin.parts.canvas import SIDES, Canvas, Cell, blank, cells, require
+from arcgen.rules.builtin.parts.pieces import find_pieces, stamp
 from arcgen.rules.builtin.parts.retries import add_each
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import (
@@ -42,6 +42,8 @@ _GROWTH_PAINTS = {
 
 @dataclass(frozen=True)
 class GrowingBars(Family):
+    """Each bar grows on as a staircase, wave or spiral."""
+
     mechanic = "line_drawing"
     categories = ("pattern_completion", "geometric")
     inks = (2, 6)
@@ -107,6 +109,8 @@ _SHOOTS = {
 
 @dataclass(frozen=True)
 class HangingLines(Family):
+    """The dots of a strip send diagonals down a square."""
+
     mechanic = "line_drawing"
     categories = ("geometric", "pattern_completion")
     relation = "expand"

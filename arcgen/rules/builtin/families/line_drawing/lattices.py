@@ -12,9 +12,8 @@ from arcgen.rules.builtin.parts.canvas import (
     blank,
     main_ink,
     require,
-    stamp,
 )
-from arcgen.rules.builtin.parts.pieces import find_pieces
+from arcgen.rules.builtin.parts.pieces import find_pieces, stamp
 from arcgen.rules.builtin.parts.retries import add_each
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import (
@@ -44,6 +43,8 @@ _TILE_LAYERS = {
 
 @dataclass(frozen=True)
 class TileLinks(Family):
+    """Marked tiles of a lattice are joined."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational", "pattern_completion")
     inks = (2, 6)

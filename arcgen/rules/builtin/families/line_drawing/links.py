@@ -23,6 +23,7 @@ from arcgen.rules.builtin.parts.trails import (
     through,
     unpartnered,
 )
+from arcgen.rules.builtin.staging import expect
 
 _ROUTES = {
     "elbow": "first along a $row and then along a $column",
@@ -40,6 +41,8 @@ _WIRES = {
 
 @dataclass(frozen=True)
 class WiredPairs(Family):
+    """Two ends of one colour are joined by a bent path."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational",)
     inks = (1, 6)
@@ -88,14 +91,15 @@ class WiredPairs(Family):
 
     def _trail(self, start: Cell, end: Cell) -> Trail:
         rows, cols = abs(end[0] - start[0]), abs(end[1] - start[1])
-        require(min(rows, cols) >= 2)
+        expect(min(rows, cols) >= 2)
         if self.route == "elbow":
             return through(start, (start[0], end[1]), end)
         if self.route == "zigzag":
-            require(cols % 2 == 0 and cols > 2)
+            require(cols % 2 == 0)
+            expect(cols > 2)
             middle = (start[1] + end[1]) // 2
             return through(start, (start[0], middle), (end[0], middle), end)
-        require(abs(rows - cols) >= 2)
+        expect(abs(rows - cols) >= 2)
         near, far = (start, end) if self.route == "dogleg" else (end, start)
         return through(start, ahead(near, heading(near, far), min(rows, cols)), end)
 
@@ -137,6 +141,8 @@ _SPAN_PAINTS = {
 
 @dataclass(frozen=True)
 class FacingBridges(Family):
+    """Rectangles that face each other are bridged."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational", "object_centric")
 
@@ -195,7 +201,8 @@ class FacingBridges(Family):
 
     def _bridge(self, grid: Canvas, facing: list[tuple[Piece, Piece, list[Trail]]]) -> Canvas:
         for first, second, lanes in facing:
-            require(len(lanes) >= 3 + (self.span == "band") and (self.span != "centre" or len(lanes) % 2))
+            require(self.span != "centre" or len(lanes) % 2)
+            expect(len(lanes) >= 3 + (self.span == "band"))
             used = {"centre": [lanes[len(lanes) // 2]], "rails": [lanes[0], lanes[-1]], "band": lanes[1:-1]}
             for lane in used[self.span] if self._joins(first, second) else []:
                 draw_fresh(grid, lane, *self._colors(first, second, len(lane)))
@@ -214,7 +221,7 @@ class FacingBridges(Family):
 def _facing(grid: Canvas) -> list[tuple[Piece, Piece, list[Trail]]]:
     """Rectangles with nothing between them, and the lanes from the first to the second."""
     pieces, found = find_pieces(grid), []
-    require(len(pieces) <= 10 and all(piece.is_rectangle for piece in pieces))
+    expect(len(pieces) <= 10 and all(piece.is_rectangle for piece in pieces))
     for first, second in permutations(pieces, 2):
         rows = range(max(first.top, second.top), min(first.bottom, second.bottom) + 1)
         cols = range(max(first.left, second.left), min(first.right, second.right) + 1)
@@ -224,7 +231,7 @@ def _facing(grid: Canvas) -> list[tuple[Piece, Piece, list[Trail]]]:
             # A bridge that brushed past another rectangle would seem to join that one too.
             (top, left), (bottom, right) = lanes[0][0], lanes[-1][-1]
             down, across = (1, 0) if rows else (0, 1)
-            require(
+            expect(
                 not grid[
                     max(0, top - down) : bottom + down + 1, max(0, left - across) : right + across + 1
                 ].any()

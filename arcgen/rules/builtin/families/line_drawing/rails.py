@@ -24,6 +24,7 @@ from arcgen.rules.builtin.parts.trails import (
     unpartnered,
     veer,
 )
+from arcgen.rules.builtin.staging import expect
 
 _TARGETS = {
     "own": "each dot is joined straight to the rail of its own colour, if there is one,",
@@ -45,6 +46,8 @@ _FEET = {
 
 @dataclass(frozen=True)
 class TiesToRails(Family):
+    """Each dot is tied to one of two rails."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational",)
 
@@ -107,7 +110,7 @@ class TiesToRails(Family):
     def apply(self, grid: Canvas) -> Canvas:
         rails = _rails(grid)
         dots = [cell for cell in cells(grid) if all(cell[axis] != at for axis, at, _ in rails)]
-        require(len(dots) <= 20)
+        expect(len(dots) <= 20)
         for dot in dots:
             ink = int(grid[dot])
             for trail, rail in self._ties(dot, ink, rails):
@@ -141,6 +144,8 @@ _CROSSINGS = {
 
 @dataclass(frozen=True)
 class EdgeCoordinates(Family):
+    """Marks on two edges send lines that meet."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational",)
     inks = (2, 6)
@@ -195,6 +200,6 @@ class EdgeCoordinates(Family):
 
 
 def _meetings(grid: Canvas) -> list[tuple[int, int, int]]:
-    require(not grid[1:, 1:].any())
+    expect(not grid[1:, 1:].any())
     pairs = [(ink, found) for ink, found in cells_by_color(grid).items() if len(found) == 2]
     return [(side[0], top[1], ink) for ink, (top, side) in pairs]

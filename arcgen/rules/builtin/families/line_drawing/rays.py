@@ -42,6 +42,7 @@ from arcgen.rules.builtin.parts.trails import (
     through,
     veer,
 )
+from arcgen.rules.builtin.staging import expect
 
 _MUZZLES = {
     "marked": "each block sends a line straight out from its marked cell",
@@ -60,6 +61,8 @@ _AT_BAR = {
 
 @dataclass(frozen=True)
 class AimedShapes(Family):
+    """Each shape sends a line the way it points, and bars change it."""
+
     mechanic = "line_drawing"
     categories = ("object_centric", "spatial_relational")
 
@@ -129,7 +132,7 @@ class AimedShapes(Family):
         odd = ~body if self._marked else ring(*body.shape) * ~body
         row, col = only(cells(odd))
         step = (row == piece.height - 1) - (row == 0), (col == piece.width - 1) - (col == 0)
-        require((step in DIAGONALS) == (self.muzzle == "corner"))
+        expect((step in DIAGONALS) == (self.muzzle == "corner"))
         start = piece.top + row, piece.left + col
         if self.muzzle == "gap":
             return ahead(start, step, -1), step, piece.color
@@ -176,6 +179,8 @@ _SIGHT_ENDS = {
 
 @dataclass(frozen=True)
 class CaveSightlines(Family):
+    """Dots send lines through the open cells of rough rock."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational", "numerical")
     inks = (1, 4)
@@ -210,7 +215,7 @@ class CaveSightlines(Family):
         require(len(rays[0]) >= longest)
         open_cells = [dot, *(cell for cells_, n in zip(rays, lengths, strict=True) for cell in cells_[:n])]
         stops = [cell for cells_, n in zip(rays, lengths, strict=True) for cell in cells_[n : n + 1]]
-        claim(stage, open_cells + stops, gap=0)
+        claim(stage, open_cells + stops)
         draw(stage.grid, open_cells, 0)
         draw(stage.grid, stops, self.rock)
         stage.grid[dot] = ink
@@ -221,7 +226,7 @@ class CaveSightlines(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         output, dots = grid.copy(), cells(grid * (grid != self.rock))
-        require(len(dots) <= 12)
+        expect(len(dots) <= 12)
         for dot in dots:
             runs = {step: clear_run(grid, dot, step) for step in self._steps}
             for step in self._chosen(runs):

@@ -36,6 +36,7 @@ from arcgen.rules.builtin.parts.trails import (
     steps_from,
     through,
 )
+from arcgen.rules.builtin.staging import expect
 
 _LEGS = {
     "straight": "by straight or diagonal lines",
@@ -51,6 +52,8 @@ _LEG_PAINTS = {
 
 @dataclass(frozen=True)
 class KeyedTour(Family):
+    """Dots are joined in the order of a key."""
+
     mechanic = "line_drawing"
     categories = ("compositional", "spatial_relational")
 
@@ -123,7 +126,7 @@ class KeyedTour(Family):
         margin = 1 if self.key == "corner" else only(np.flatnonzero(grid.all(axis=0)).tolist()) + 1
         key, field = grid[:, : max(1, margin - 1)], grid[:, margin:]
         order = key[key != 0].tolist()
-        require(3 <= len(order) <= 9)
+        expect(3 <= len(order) <= 9)
         dots = cells_by_color(field)
         for left, reached in pairwise(order):
             colors = {"from": [left], "to": [reached], "fixed": [self.accent], "beaded": [reached, left]}
@@ -141,6 +144,8 @@ _MAZE_PAINTS = {
 
 @dataclass(frozen=True)
 class MazeWay(Family):
+    """The shortest way through a maze is drawn."""
+
     mechanic = "line_drawing"
     categories = ("spatial_relational",)
 

@@ -6,14 +6,17 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, only, ranked, require, stamp
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, only, ranked
 from arcgen.rules.builtin.parts.measures import MEASURES, Measuring, room_for
-from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 
 @dataclass(frozen=True)
 class CountChart(Measuring):
+    """The output is a bar chart of a count of each shape."""
+
     mechanic = "object_counting"
     categories = ("numerical",)
     relation = "extract_or_compress"
@@ -48,7 +51,7 @@ class CountChart(Measuring):
     def apply(self, grid: Canvas) -> Canvas:
         pieces = ranked(find_pieces(grid), self._count if self.order == "count" else lambda piece: -piece.top)
         counts = list(map(self._count, pieces))
-        require(min(counts) > 0)
+        expect(min(counts) > 0)
         chart = blank(len(pieces), max(counts), self.backing * (self.style == "backed"))
         for row, piece, count in zip(chart, pieces, counts, strict=True):
             row[count - 1 if self.style == "tip" else 0 : count] = piece.color
@@ -57,6 +60,8 @@ class CountChart(Measuring):
 
 @dataclass(frozen=True)
 class CountBeside(Measuring):
+    """Each shape gets a bar that shows a count of it."""
+
     mechanic = "object_counting"
     categories = ("numerical", "object_centric")
 
@@ -121,6 +126,8 @@ class CountBeside(Measuring):
 
 @dataclass(frozen=True)
 class CountAgainstKey(Measuring):
+    """A row of dots gives the count that picks the shapes."""
+
     mechanic = "object_counting"
     categories = ("numerical", "object_centric")
 
@@ -166,7 +173,7 @@ class CountAgainstKey(Measuring):
             for p in pieces
             if (self._count(p) == number if self.test == "equal" else self._count(p) > number)
         ]
-        require(number and 0 < len(hits) < len(pieces))
+        expect(number and 0 < len(hits) < len(pieces))
         if self.effect == "cut_out":
             return only(hits).patch
         for piece in pieces:

@@ -20,6 +20,8 @@ _COUNTED = {
 
 @dataclass(frozen=True)
 class TallyBeyondLine(Family):
+    """Dots grow into bars that count their colour beyond a line."""
+
     mechanic = "object_counting"
     categories = ("numerical",)
     inks = (2, 4)

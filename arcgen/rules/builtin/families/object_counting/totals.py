@@ -10,13 +10,13 @@ from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, constant, part
 from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, inks, main_ink, only, require
 from arcgen.rules.builtin.parts.choices import CHOICES
-from arcgen.rules.builtin.parts.figures import any_figure
 from arcgen.rules.builtin.parts.measures import MEASURES, Measuring, parse_size, room_for
 from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.selectors import SINGLE_SELECTORS
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import swatch
+from arcgen.rules.builtin.staging import expect
 
 _BOARDS = ("3x3", "2x3", "3x6", "4x4", "4x5", "5x5")
 
@@ -35,6 +35,8 @@ def _board_phrase(size: str) -> str:
 
 @dataclass(frozen=True)
 class CountChosen(Family):
+    """The output shows how many shapes have a trait."""
+
     mechanic = "object_counting"
     categories = ("numerical", "object_centric")
     relation = "extract_or_compress"
@@ -90,6 +92,8 @@ _PATCH_COUNTS: dict[str, tuple[str, Callable[[Canvas], int]]] = {
 
 @dataclass(frozen=True)
 class CountPatches(Family):
+    """The output counts the patches or certain cells of one colour."""
+
     mechanic = "object_counting"
     categories = ("numerical",)
     relation = "extract_or_compress"
@@ -138,6 +142,8 @@ class CountPatches(Family):
 
 @dataclass(frozen=True)
 class CountVote(Measuring):
+    """The output shows the colour whose shapes add up to the most or the least."""
+
     mechanic = "object_counting"
     categories = ("numerical",)
     relation = "extract_or_compress"
@@ -174,7 +180,7 @@ class CountVote(Measuring):
         totals: Counter[int] = Counter()
         for piece in find_pieces(grid):
             totals[piece.color] += self._count(piece)
-        require(len(totals) > 1)
+        expect(len(totals) > 1)
         ink = best(totals, lambda ink: totals[ink] if self.winner == "most" else -totals[ink])
         return (
             blank(*parse_size(self.size), ink)
@@ -185,6 +191,8 @@ class CountVote(Measuring):
 
 @dataclass(frozen=True)
 class CountedCopies(Measuring):
+    """A figure is repeated by a count."""
+
     mechanic = "object_counting"
     categories = ("numerical", "compositional")
     relation = "extract_or_compress"
@@ -220,9 +228,7 @@ class CountedCopies(Measuring):
         else:
             count = min(range(1, most + 1), key=lambda n: (across % n, abs(across / n - 3)))
         require(min(down, across // count) >= 2)
-        figure = until(
-            lambda: any_figure(stage.rng, down, across // count), lambda piece: not piece.is_rectangle
-        )
+        figure = until(lambda: stage.shape(down, across // count), lambda piece: not piece.is_rectangle)
         stage.scatter([self._shape(stage, count, stage.ink()), figure * self.model], 2)
         return stage.grid
 
@@ -231,7 +237,7 @@ class CountedCopies(Measuring):
         figure = only(piece for piece in pieces if piece.color == self.model)
         counter = only(piece for piece in pieces if piece is not figure)
         count = self._count(counter)
-        require(0 < count <= 8)
+        expect(0 < count <= 8)
         tile = figure.mask * (counter.color if self.paint == "counter" else self.model)
         return np.tile(tile, (count if self.layout == "square" else 1, count))
 

@@ -10,10 +10,13 @@ from arcgen.rules.builtin.parts.canvas import Canvas, blank, only, ranked, requi
 from arcgen.rules.builtin.parts.measures import Measuring, room_for
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 
 @dataclass(frozen=True)
 class LineUp(Measuring):
+    """Shapes are lined up in the order of a count."""
+
     mechanic = "object_sorting_rank"
     categories = ("numerical", "object_centric")
 
@@ -81,6 +84,8 @@ class LineUp(Measuring):
 
 @dataclass(frozen=True)
 class ColorByRank(Measuring):
+    """Shapes are coloured by their rank in a count."""
+
     mechanic = "object_sorting_rank"
     categories = ("numerical", "compositional")
 
@@ -121,7 +126,7 @@ class ColorByRank(Measuring):
         pieces = find_pieces(grid)
         legend = only(p for p in pieces if p.cells[0] == (0, 0)) if self.scheme == "legend" else None
         order = ranked([piece for piece in pieces if piece is not legend], self._count)
-        require(len(order) >= 3)
+        expect(len(order) >= 3)
         own = [piece.color for piece in order]
         colors = {
             "legend": legend.patch[0].tolist() if legend else [],
@@ -136,6 +141,8 @@ class ColorByRank(Measuring):
 
 @dataclass(frozen=True)
 class SortBeadedBars(Family):
+    """Bars change places by their beads."""
+
     mechanic = "object_sorting_rank"
     categories = ("numerical", "object_centric")
 
@@ -184,7 +191,7 @@ class SortBeadedBars(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         bars = sorted(find_pieces(grid), key=lambda piece: piece.left)
-        require(len(bars) >= 3 and all(bar.is_rectangle and bar.width == bars[0].width for bar in bars))
+        expect(len(bars) >= 3 and all(bar.is_rectangle and bar.width == bars[0].width for bar in bars))
         order = ranked(bars, self._value)
         if self.moves == "extremes":
             order = [{order[0]: order[-1], order[-1]: order[0]}.get(bar, bar) for bar in bars]

@@ -7,10 +7,11 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import constant, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, ranked, require, stamp
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, ranked
 from arcgen.rules.builtin.parts.measures import Measuring, parse_size, room_for
-from arcgen.rules.builtin.parts.pieces import find_pieces
+from arcgen.rules.builtin.parts.pieces import find_pieces, stamp
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 _DISPLAYS = {
     "rings": "nested square rings, the first outermost and the last a single cell",
@@ -24,6 +25,8 @@ _DISPLAYS = {
 
 @dataclass(frozen=True)
 class RankedColors(Measuring):
+    """The output nests the shapes' colours in the order of a count."""
+
     mechanic = "object_sorting_rank"
     categories = ("numerical", "compositional")
     relation = "extract_or_compress"
@@ -55,7 +58,7 @@ class RankedColors(Measuring):
     def apply(self, grid: Canvas) -> Canvas:
         order = ranked(find_pieces(grid), self._count)[:: 1 if self.first == "most" else -1]
         colors, count = np.array([piece.color for piece in order]), len(order)
-        require(count > 1)
+        expect(count > 1)
         side = {"rings": 2 * count - 1, "even_rings": 2 * count}.get(self.display, count)
         row, col = np.indices((side, side))
         if self.display == "stairs":
@@ -67,6 +70,8 @@ class RankedColors(Measuring):
 
 @dataclass(frozen=True)
 class RankedStrip(Measuring):
+    """Shapes are cut out and set in the order of a count."""
+
     mechanic = "object_sorting_rank"
     categories = ("numerical", "object_centric")
     relation = "extract_or_compress"
@@ -91,7 +96,7 @@ class RankedStrip(Measuring):
 
     def apply(self, grid: Canvas) -> Canvas:
         order = ranked(find_pieces(grid), self._count)
-        require(len(order) >= 3)
+        expect(len(order) >= 3)
         kept = {"all": order, "two": order[:2], "extremes": [order[0], order[-1]]}[self.kept]
         strip = blank(max(piece.height for piece in kept), sum(piece.width + 1 for piece in kept) - 1)
         left = 0
@@ -103,6 +108,8 @@ class RankedStrip(Measuring):
 
 @dataclass(frozen=True)
 class RunnerUp(Measuring):
+    """The output shows the shape that comes second in a count."""
+
     mechanic = "object_sorting_rank"
     categories = ("numerical",)
     relation = "extract_or_compress"

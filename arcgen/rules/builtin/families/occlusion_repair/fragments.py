@@ -20,12 +20,12 @@ from arcgen.rules.builtin.parts.canvas import (
     same,
     turns_and_flips,
 )
-from arcgen.rules.builtin.parts.figures import blob, glyph
 from arcgen.rules.builtin.parts.motifs import is_lopsided
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import try_adding, until
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import noise, patchwork
+from arcgen.rules.builtin.staging import expect
 
 # Each with its places in `turns_and_flips`.
 _POSES = {
@@ -79,7 +79,7 @@ class _Fragments(Family):
     def scene(self, stage: Stage) -> Canvas:
         side = 3 + (min(stage.rows, stage.cols) > 16) + (min(stage.rows, stage.cols) > 24)
         figure = until(
-            lambda: stage.rng.choice([blob, blob, glyph])(stage.rng, side, stage.between(3, side)),
+            lambda: stage.shape(side, stage.between(3, side)),
             lambda piece: is_lopsided(piece.patch) and piece.size >= 2 * side,
         )
         shades = (
@@ -114,7 +114,7 @@ class _Fragments(Family):
     def apply(self, grid: Canvas) -> Canvas:
         pieces, output = find_pieces(grid * (grid != self._veil)), grid.copy()
         template = best(pieces, lambda piece: piece.size)
-        require(template.size <= _MOST_CELLS and (len(template.colors) == 1) == (self.template == "plain"))
+        expect(template.size <= _MOST_CELLS and (len(template.colors) == 1) == (self.template == "plain"))
         for fragment in pieces:
             if fragment is not template:
                 whole = self._completion(grid, template, fragment)
@@ -149,6 +149,8 @@ def _coincide(first: Piece, second: Piece) -> bool:
 
 @dataclass(frozen=True)
 class WornCopies(_Fragments):
+    """Worn copies of a template are completed."""
+
     @property
     def coherent(self) -> bool:
         # A public task has this one.
@@ -164,6 +166,8 @@ class WornCopies(_Fragments):
 
 @dataclass(frozen=True)
 class ScreenedCopies(_Fragments):
+    """Copies of a template are completed behind blocks."""
+
     gap = 1
 
     def hiding(self) -> str:
@@ -182,6 +186,8 @@ class ScreenedCopies(_Fragments):
 
 @dataclass(frozen=True)
 class BuriedCopies(_Fragments):
+    """Copies of a template are completed in noise."""
+
     def hiding(self) -> str:
         return ", whose other cells look like the $veil noise"
 

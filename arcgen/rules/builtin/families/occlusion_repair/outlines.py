@@ -14,6 +14,7 @@ from arcgen.rules.builtin.parts.canvas import (
 )
 from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 
 def _offsets(rows: int, cols: int) -> tuple[Canvas, Canvas]:
@@ -59,7 +60,7 @@ def whole_figures(grid: Canvas, kind: str, colors: list[int]) -> dict[int, Mask]
     for ink in colors:
         box, figure = bounds(grid == ink), np.zeros(grid.shape, dtype=bool)
         figure[box] = FIGURES[kind][1](*figure[box].shape)
-        require(figure[grid == ink].all() and grid[figure].all())
+        expect(figure[grid == ink].all() and grid[figure].all())
         figures[ink] = figure
     require(figures)
     return figures

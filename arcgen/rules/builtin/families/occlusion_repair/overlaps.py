@@ -18,6 +18,7 @@ from arcgen.rules.builtin.parts.canvas import (
 from arcgen.rules.builtin.parts.pieces import Piece
 from arcgen.rules.builtin.parts.retries import persist, try_adding
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 
 def _stacked(layers: list[Canvas]) -> Canvas:
@@ -29,6 +30,8 @@ def _stacked(layers: list[Canvas]) -> Canvas:
 
 @dataclass(frozen=True)
 class Overlaps(Family):
+    """Overlapping figures are shown whole."""
+
     mechanic = "occlusion_repair"
     categories = ("spatial_relational", "object_centric")
     inks = (3, 7)
@@ -86,7 +89,7 @@ class Overlaps(Family):
     def apply(self, grid: Canvas) -> Canvas:
         figures = whole_figures(grid, self.kind, inks(grid))
         depth = np.sum(list(figures.values()), axis=0)
-        require(depth.max() == 2)
+        expect(depth.max() == 2)
         chosen = list(figures)
         if self.which == "hindmost":
             chosen = [ink for ink in figures if not (depth[grid == ink] > 1).any()]
@@ -95,6 +98,6 @@ class Overlaps(Family):
         output = grid * (np.isin(grid, chosen) | (self.others == "stay"))
         for ink in chosen:
             hidden = figures[ink] & (grid != ink)
-            require(hidden.any() or self.which == "all")
+            expect(hidden.any() or self.which == "all")
             output[hidden] = ink
         return output

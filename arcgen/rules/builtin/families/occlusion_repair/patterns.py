@@ -14,6 +14,7 @@ from arcgen.rules.builtin.parts.regularity import PATTERNS, numbered, restored
 from arcgen.rules.builtin.parts.retries import try_adding
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import patchwork
+from arcgen.rules.builtin.staging import expect
 
 
 def _pattern(stage: Stage, name: str, rows: int, cols: int, colors: list[int]) -> Picture:
@@ -27,6 +28,8 @@ def _restore(name: str, grid: Canvas, known: Mask) -> Canvas:
 
 @dataclass(frozen=True)
 class PatternRepair(Covered):
+    """Holes in a pattern are mended."""
+
     mechanic = "occlusion_repair"
     categories = ("pattern_completion",)
     inks = (2, 9)
@@ -51,11 +54,15 @@ class PatternRepair(Covered):
 
 @dataclass(frozen=True)
 class PatternPatch(PatternRepair):
+    """The output is what a patch hides of a pattern."""
+
     outcome: str = part(*CUT_OUT)
 
 
 @dataclass(frozen=True)
 class PatternPanels(CoveredPanels):
+    """Holes in four patterned panels are mended."""
+
     mechanic = "occlusion_repair"
     categories = ("pattern_completion", "compositional")
     inks = (4, 9)
@@ -86,6 +93,8 @@ _POSES = {
 
 @dataclass(frozen=True)
 class Postcards(Covered):
+    """Copies of one picture mend each other."""
+
     mechanic = "occlusion_repair"
     categories = ("object_centric", "pattern_completion", "geometric")
     fills_grid = False
@@ -124,7 +133,7 @@ class Postcards(Covered):
 
     def restore(self, grid: Canvas, known: Mask) -> Canvas:
         boxes = [piece.box for piece in find_pieces(grid)]
-        require(1 < len(boxes) <= 4 and len({grid[box].shape for box in boxes}) == 1)
+        expect(1 < len(boxes) <= 4 and len({grid[box].shape for box in boxes}) == 1)
         shown, poses = grid * known, _POSES[self.pose][1]
         picture = shown.copy()
         for source, target in permutations(boxes, 2):

@@ -47,6 +47,8 @@ def _unscreened(outcome: str, grid: Canvas, clean: Canvas, screen: int) -> Canva
 
 @dataclass(frozen=True)
 class BehindScreens(Family):
+    """Simple figures are completed behind screens."""
+
     mechanic = "occlusion_repair"
     categories = ("pattern_completion", "object_centric")
     inks = (1, 6)
@@ -100,6 +102,8 @@ class BehindScreens(Family):
 
 @dataclass(frozen=True)
 class ScreenedLines(Family):
+    """Lines that come out again are continued behind screens."""
+
     mechanic = "occlusion_repair"
     categories = ("spatial_relational", "pattern_completion")
     inks = (2, 7)

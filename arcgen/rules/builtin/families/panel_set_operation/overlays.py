@@ -21,6 +21,8 @@ _OUTCOMES = {
 
 @dataclass(frozen=True)
 class OverlayByCases(Overlay):
+    """Panels are overlaid, and each cell shows how many fill it."""
+
     single: str = part("blank", "own", "mark")
     several: str = part("blank", "first", "mark", "flag")
     empty: str = part("blank", "mark", "flag")
@@ -58,6 +60,8 @@ class OverlayByCases(Overlay):
 
 @dataclass(frozen=True)
 class OverlayAfterMove(Overlay):
+    """One panel is mirrored or turned, and laid over the other."""
+
     move: str = part("mirrored", "upended", "half_turn")
     operation: str = part(*OPERATIONS)
     paint: str = part("mark", "own")
@@ -89,6 +93,8 @@ class OverlayAfterMove(Overlay):
 
 @dataclass(frozen=True)
 class OverlayByFullness(Overlay):
+    """Panels are overlaid, led by the fullest or the emptiest."""
+
     categories = ("spatial_relational", "numerical")
 
     leader: str = part("fullest", "emptiest")

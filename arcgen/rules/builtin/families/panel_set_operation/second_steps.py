@@ -6,10 +6,11 @@ import numpy as np
 
 from arcgen.rules.builtin.families.panel_set_operation.sheets import OPERATIONS, Overlay, stacked
 from arcgen.rules.builtin.family import color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, Mask, Unfit, best, require
+from arcgen.rules.builtin.parts.canvas import Canvas, Mask, Unfit, best
 from arcgen.rules.builtin.parts.measures import full_lines, in_squares, side_neighbours
 from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 _GROUPS = {
     "largest": "those in the largest side-connected group",
@@ -31,6 +32,8 @@ def _group(name: str, mask: Mask) -> Mask:
 
 @dataclass(frozen=True)
 class OverlayThenGroups(Overlay):
+    """Panels are overlaid, and certain groups of the result change."""
+
     categories = ("compositional", "spatial_relational")
 
     operation: str = part(*OPERATIONS)
@@ -66,6 +69,8 @@ class OverlayThenGroups(Overlay):
 
 @dataclass(frozen=True)
 class SwitchedOverlay(Overlay):
+    """A gap in the divider says how the panels are combined."""
+
     categories = ("compositional", "spatial_relational")
 
     usual: str = part(*OPERATIONS)
@@ -99,7 +104,7 @@ class SwitchedOverlay(Overlay):
 
     def apply(self, grid: Canvas) -> Canvas:
         line, gaps = self._first_line(grid), self.reading(grid)
-        require(gaps <= 1)
+        expect(gaps <= 1)
         line[line == 0] = self.line
         return self._operate(self.switched if gaps else self.usual, self._panels(grid))
 

@@ -15,6 +15,8 @@ from arcgen.rules.builtin.parts.textures import noise
 
 @dataclass(frozen=True)
 class OverlayWindows(Family):
+    """Scattered windows are overlaid."""
+
     mechanic = "panel_set_operation"
     categories = ("spatial_relational", "object_centric", "compositional")
 

@@ -16,6 +16,8 @@ from arcgen.rules.builtin.parts.swatches import LAYERS, swatch
 
 @dataclass(frozen=True)
 class CornerSwatch(Family):
+    """The shapes with a trait take the colour of a corner cell."""
+
     mechanic = "recolor_by_property"
     categories = ("object_centric",)
 
@@ -55,6 +57,8 @@ class CornerSwatch(Family):
 
 @dataclass(frozen=True)
 class BorrowedColor(Family):
+    """The shapes with a trait take the colour of the largest or the smallest."""
+
     mechanic = "recolor_by_property"
     categories = ("object_centric",)
     inks = (2, 9)
@@ -94,6 +98,8 @@ class BorrowedColor(Family):
 
 @dataclass(frozen=True)
 class RecolorInFrame(Family):
+    """A framed picture is cut out, with one colour replaced by a dot's."""
+
     mechanic = "recolor_by_property"
     categories = ("compositional", "object_centric")
     relation = "extract_or_compress"

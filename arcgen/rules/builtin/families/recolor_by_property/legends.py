@@ -8,7 +8,7 @@ from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
 from arcgen.rules.builtin.parts.canvas import Canvas, blank, only, require
 from arcgen.rules.builtin.parts.choices import CHOICES
-from arcgen.rules.builtin.parts.figures import any_figure, block, holed, sprite
+from arcgen.rules.builtin.parts.figures import block, holed, sprite
 from arcgen.rules.builtin.parts.measures import Measuring, room_for
 from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.selectors import SELECTORS
@@ -17,6 +17,8 @@ from arcgen.rules.builtin.parts.stage import Stage
 
 @dataclass(frozen=True)
 class ColorLikeExample(Measuring):
+    """Plain shapes take the colour of the example with the same count."""
+
     mechanic = "recolor_by_property"
     categories = ("object_centric", "numerical")
     inks = (2, 4)
@@ -72,6 +74,8 @@ class ColorLikeExample(Measuring):
 
 @dataclass(frozen=True)
 class ColorKey(Family):
+    """The shapes with a trait are recoloured by a key."""
+
     mechanic = "recolor_by_property"
     categories = ("compositional", "object_centric")
     inks = (4, 8)
@@ -130,6 +134,8 @@ class ColorKey(Family):
 
 @dataclass(frozen=True)
 class HeadedTable(Family):
+    """Shapes in a table take the colour of their heading."""
+
     mechanic = "recolor_by_property"
     categories = ("spatial_relational", "compositional")
     inks = (2, 8)
@@ -163,7 +169,7 @@ class HeadedTable(Family):
         spots = [(top, left) for top in tops for left in lefts]
         count = min(len(spots), 12, max(4, round(stage.density * stage.grid.size / (0.7 * side**2))))
         makers = [
-            any_figure,
+            stage.kind,
             holed if "holed" in self.which else sprite if "symmetric" in self.which else block,
         ]
         for spot in stage.rng.sample(spots, count):

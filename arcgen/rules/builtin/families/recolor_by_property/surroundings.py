@@ -22,6 +22,7 @@ from arcgen.rules.builtin.parts.measures import full_lines, in_squares, side_nei
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import rim
+from arcgen.rules.builtin.staging import expect
 
 _VOTES = {
     "majority": "the colour that most of the dots touching it have",
@@ -33,6 +34,8 @@ _VOTES = {
 
 @dataclass(frozen=True)
 class ColorFromDots(Family):
+    """Each rectangle takes a colour from the dots that touch it."""
+
     mechanic = "recolor_by_property"
     categories = ("spatial_relational", "object_centric")
     inks = (2, 8)
@@ -70,7 +73,8 @@ class ColorFromDots(Family):
     def apply(self, grid: Canvas) -> Canvas:
         dots = np.where(grid == self.plain, 0, grid)
         for piece in find_pieces(grid == self.plain):
-            require(piece.is_rectangle and piece.top and piece.left)
+            require(piece.top and piece.left)
+            expect(piece.is_rectangle)
             around = dots[piece.top - 1 : piece.bottom + 2, piece.left - 1 : piece.right + 2]
             part_of = {"whole": piece.mask, "outline": rim(piece.mask), "inside": ~rim(piece.mask)}
             grid[piece.box][part_of[self.painted]] = self._winner(around)
@@ -102,6 +106,8 @@ _PARTS: dict[str, tuple[str, Callable[[Mask], Mask]]] = {
 
 @dataclass(frozen=True)
 class ColorParts(Family):
+    """The ends, joints or other parts of each shape change colour."""
+
     mechanic = "recolor_by_property"
     categories = ("object_centric", "spatial_relational")
 
@@ -165,6 +171,8 @@ _ROOM_TRAITS = {
 
 @dataclass(frozen=True)
 class ColorRooms(Family):
+    """Rooms change colour by how they relate to a key room."""
+
     mechanic = "recolor_by_property"
     categories = ("spatial_relational",)
     fills_grid = True

@@ -7,10 +7,10 @@ import numpy as np
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, part
 from arcgen.rules.builtin.parts.canvas import Canvas, blank, require, same
-from arcgen.rules.builtin.parts.figures import blob, glyph, notched
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 _HINGES = {
     "bar": "is mirrored across the bar that it rests against",
@@ -35,6 +35,8 @@ _REMAINS = {
 
 @dataclass(frozen=True)
 class HingedShapes(Family):
+    """Each shape is mirrored over its own hinge."""
+
     mechanic = "reflection"
     categories = ("geometric", "object_centric")
     inks = (2, 8)
@@ -64,9 +66,8 @@ class HingedShapes(Family):
         return stage.grid
 
     def _shape(self, stage: Stage, longest: int) -> Canvas:
-        kind = stage.rng.choice([blob, glyph, notched])
         figure = until(
-            lambda: kind(stage.rng, stage.between(3, longest), stage.between(max(2, longest - 2), longest)),
+            lambda: stage.shape(stage.between(3, longest), stage.between(max(2, longest - 2), longest)),
             lambda p: p.size > p.height + 1 and p.mask[-1, -1] and not same(p.mask, p.mask[:, ::-1]),
         )
         return figure * stage.ink()
@@ -83,7 +84,7 @@ class HingedShapes(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         pieces = find_pieces(grid)
-        require(pieces and all(len(piece.colors) == 2 for piece in pieces))
+        expect(pieces and all(len(piece.colors) == 2 for piece in pieces))
         for piece in pieces:
             hinge, shape = sorted(find_pieces(piece.patch, by_color=True), key=lambda half: half.size)
             hinge, shape = hinge.moved(piece.top, piece.left), shape.moved(piece.top, piece.left)

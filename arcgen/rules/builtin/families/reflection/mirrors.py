@@ -30,6 +30,8 @@ def _image(piece: Piece, line: int) -> Piece:
 
 @dataclass(frozen=True)
 class SelectiveMirror(Family):
+    """The shapes with a trait are mirrored across a line."""
+
     mechanic = "reflection"
     categories = ("geometric", "spatial_relational")
 
@@ -102,6 +104,8 @@ class SelectiveMirror(Family):
 
 @dataclass(frozen=True)
 class FoldedSheet(Family):
+    """The grid is folded along a line."""
+
     mechanic = "reflection"
     categories = ("geometric", "spatial_relational")
     inks = (2, 7)

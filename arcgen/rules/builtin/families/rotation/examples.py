@@ -6,13 +6,14 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, main_ink, only, pad, require, same, stamp
-from arcgen.rules.builtin.parts.figures import blob, glyph
+from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, main_ink, only, pad, require, same
+from arcgen.rules.builtin.parts.figures import blob
 from arcgen.rules.builtin.parts.panels import join_panels
-from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import swatch
+from arcgen.rules.builtin.staging import expect
 
 
 def _turn_between(before: Canvas, after: Canvas) -> int:
@@ -21,6 +22,8 @@ def _turn_between(before: Canvas, after: Canvas) -> int:
 
 @dataclass(frozen=True)
 class TurnByAnalogy(Family):
+    """A panel is turned as an example shows."""
+
     mechanic = "rotation"
     categories = ("geometric", "compositional")
     inks = (1, 6)
@@ -83,6 +86,8 @@ class TurnByAnalogy(Family):
 
 @dataclass(frozen=True)
 class TurnToMatch(Family):
+    """Figures are turned to match a model."""
+
     mechanic = "rotation"
     categories = ("geometric", "object_centric")
 
@@ -118,8 +123,7 @@ class TurnToMatch(Family):
 
     def scene(self, stage: Stage) -> Canvas:
         side = 3 if min(stage.rows, stage.cols) < 16 else stage.between(4, 5)
-        kind = stage.rng.choice([blob, glyph])
-        figure = until(lambda: kind(stage.rng, side, side), lambda p: not same(p.mask, np.rot90(p.mask, 2)))
+        figure = until(lambda: stage.shape(side, side), lambda p: not same(p.mask, np.rot90(p.mask, 2)))
         frame = stage.reserve_ink() if self.model == "boxed" else 0
         model = np.rot90(figure, stage.between(0, 3)) * stage.ink()
         if frame:
@@ -143,6 +147,6 @@ class TurnToMatch(Family):
     def _read(self, pieces: list[Piece]) -> tuple[Canvas, list[Piece]]:
         copies = [piece for piece in pieces if len(piece.colors) == 2]
         plain = [piece for piece in pieces if len(piece.colors) == 1]
-        require(len(plain) == 1 + (self.model == "boxed"))
+        expect(len(plain) == 1 + (self.model == "boxed"))
         model = best(plain, lambda piece: -piece.height).patch
         return (model[::2, ::2] if self.model == "largest" else model), copies

@@ -6,16 +6,19 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, main_ink, require, same, stamp
-from arcgen.rules.builtin.parts.pieces import find_pieces
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, main_ink, require, same
+from arcgen.rules.builtin.parts.pieces import find_pieces, stamp
 from arcgen.rules.builtin.parts.selectors import SELECTORS
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 _WHICH = ("largest", "smallest", "rectangular", "irregular")
 
 
 @dataclass(frozen=True)
 class Pinwheel(Family):
+    """Changed copies of the input form a pinwheel."""
+
     mechanic = "rotation"
     categories = ("geometric", "compositional")
     relation = "expand"
@@ -53,7 +56,7 @@ class Pinwheel(Family):
             piece.stamp(chosen)
             piece.paint(rest, 0)
             boxes[piece.box] = main_ink(piece.patch)
-        require(self.change != "boxed" or not same(boxes, grid))
+        expect(self.change != "boxed" or not same(boxes, grid))
         arms = {
             "first_only": [grid, rest, rest, rest],
             "alternate": [grid, rest] * 2,

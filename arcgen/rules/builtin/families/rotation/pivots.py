@@ -14,10 +14,10 @@ from arcgen.rules.builtin.parts.canvas import (
     inks,
     only,
     require,
-    stamp,
 )
-from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 _AMOUNTS = {
     "by_pivot": "a quarter $clockwise if the pivot is $signal, and a quarter $anticlockwise if it is not",
@@ -39,6 +39,8 @@ _TRACES = {
 
 @dataclass(frozen=True)
 class SwingingArms(Family):
+    """Arms swing about their pivots."""
+
     mechanic = "rotation"
     categories = ("geometric", "object_centric")
 
@@ -93,7 +95,7 @@ class SwingingArms(Family):
             case "by_pivot":
                 return 1 if arm.pivot_color == self.signal else -1
             case "by_size":
-                require(len(arms) > 1)
+                expect(len(arms) > 1)
                 return 1 if arm is best(arms, lambda other: other.piece.size) else -1
             case "hanging":
                 return 2 - arm.heading

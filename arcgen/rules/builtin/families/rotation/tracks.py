@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, Cell, blank, only, require
+from arcgen.rules.builtin.parts.canvas import Canvas, Cell, blank, only
 from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import rim
+from arcgen.rules.builtin.staging import expect
 
 _AMOUNTS = {
     "dots": "one cell $clockwise for each dot inside it",
@@ -26,6 +27,8 @@ _EFFECTS = {
 
 @dataclass(frozen=True)
 class BeadedRings(Family):
+    """Rings turn and carry their beads along."""
+
     mechanic = "rotation"
     categories = ("geometric", "object_centric")
     inks = (2, 6)
@@ -76,7 +79,7 @@ class BeadedRings(Family):
         colors: list[int] = window[path].tolist()
         dots = window[1:-1, 1:-1][window[1:-1, 1:-1] != 0].tolist()
         beads = [cell for cell in colors if cell != self.track]
-        require(beads)
+        expect(beads)
         if self.amount == "matching":
             steps = -only(index for index, cell in enumerate(colors) if cell == only(dots))
         elif self.amount == "if_matching":

@@ -9,6 +9,7 @@ from arcgen.rules.builtin.family import Family, color, constant, part
 from arcgen.rules.builtin.parts.canvas import Canvas, Mask, inks, main_ink, require, scale
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import LAYERS, rim, swatch
+from arcgen.rules.builtin.staging import expect
 
 _LONE = "the cells with no side neighbour of their own colour"
 _STYLES = {
@@ -29,6 +30,8 @@ def _lone(grid: Canvas) -> Mask:
 
 @dataclass(frozen=True)
 class StyledZoom(Family):
+    """The picture is enlarged, and some cells become patterned blocks."""
+
     mechanic = "scaling"
     categories = ("geometric", "compositional")
     relation = "expand"
@@ -83,6 +86,8 @@ class StyledZoom(Family):
 
 @dataclass(frozen=True)
 class MarkedZoom(Family):
+    """The picture is enlarged, except for its marks."""
+
     mechanic = "scaling"
     categories = ("geometric", "numerical")
     inks = (1, 4)
@@ -126,7 +131,8 @@ class MarkedZoom(Family):
     def apply(self, grid: Canvas) -> Canvas:
         marks = grid == self.mark
         factor = self.factor if self.zoom == "fixed" else int(marks.sum())
-        require(marks.any() and max(grid.shape) * factor <= 30)
+        require(0 < max(grid.shape) * factor <= 30)
+        expect(marks.any())
         rest = np.where(marks, 0, grid)
         filled = self.marks in ("absorbed", "frame")
         enlarged = scale(np.where(marks, main_ink(rest), grid) if filled else rest, factor)
@@ -138,6 +144,8 @@ class MarkedZoom(Family):
 
 @dataclass(frozen=True)
 class StretchMarkedLines(Family):
+    """The rows and columns that marks pick are doubled."""
+
     mechanic = "scaling"
     categories = ("geometric", "spatial_relational")
     relation = "expand"
@@ -188,7 +196,7 @@ class StretchMarkedLines(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         marks = grid == self.mark
-        require(marks.any())
+        expect(marks.any())
         heights, widths = (1 + self._extra(marks.sum(axis=axis)) for axis in (1, 0))
         plain = grid if self.marks == "stretched" else np.where(marks, 0, grid)
         stretched = plain.repeat(heights, axis=0).repeat(widths, axis=1)

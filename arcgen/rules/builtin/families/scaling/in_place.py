@@ -6,11 +6,12 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, only, require, scale, stamp
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, only, require, scale
 from arcgen.rules.builtin.parts.figures import blob, ring
-from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.selectors import SELECTORS, distinct_figures
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 _GROWTH = {
     "double": "is enlarged to twice its size",
@@ -22,6 +23,8 @@ _GROWTH = {
 
 @dataclass(frozen=True)
 class GrowChosen(Family):
+    """The shapes with a trait are enlarged where they lie."""
+
     mechanic = "scaling"
     categories = ("geometric", "object_centric")
 
@@ -71,7 +74,8 @@ class GrowChosen(Family):
     def _factors(self, bar: Piece | None) -> tuple[int, int]:
         if bar is None:
             return (2, 2) if self.growth == "double" else (1, 2)
-        require(min(bar.height, bar.width) == 1 and bar.size <= 4)
+        require(min(bar.height, bar.width) == 1)
+        expect(bar.size <= 4)
         if self.growth == "bar":
             return bar.size, bar.size
         return (2, 1) if bar.height > 1 else (1, 2)
@@ -79,6 +83,8 @@ class GrowChosen(Family):
 
 @dataclass(frozen=True)
 class FitToFrames(Family):
+    """A small figure is stretched to fill frames."""
+
     mechanic = "scaling"
     categories = ("geometric", "compositional")
 

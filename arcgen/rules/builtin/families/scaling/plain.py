@@ -7,7 +7,7 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, constant, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, cells, require, scale, trim
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, cells, scale, trim
 from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import Piece, slab
 from arcgen.rules.builtin.parts.plain import (
@@ -20,6 +20,7 @@ from arcgen.rules.builtin.parts.plain import (
 )
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import noise
+from arcgen.rules.builtin.staging import expect
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,7 @@ class StretchedBars(Inked, EachShape):
         return blank(1, span(stage, 2, 1), ink)
 
     def becomes(self, piece: Piece, grid: Canvas) -> list[Piece]:
-        require(piece.is_rectangle)
+        expect(piece.is_rectangle)
         length = piece.width
         back, height, width = {
             "double": (0, piece.height, 2 * length),
@@ -263,7 +264,7 @@ class Landmarks(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         sheet = trim(grid)
-        require(sheet.all())
+        expect(sheet.all())
         return sheet[self._points(sheet)]
 
 

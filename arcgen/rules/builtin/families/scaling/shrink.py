@@ -12,6 +12,7 @@ from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, cells, inks, 
 from arcgen.rules.builtin.parts.figures import blob
 from arcgen.rules.builtin.parts.panels import join_panels, panel_boxes
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 _WHICH = {
     "speckled": "with a $speck speck",
@@ -46,7 +47,7 @@ class _Shrink(Family):
         values: list[int] = block.ravel().tolist()
         main = best(set(values), values.count)
         specks = [value for value in values if value != main]
-        require(len(specks) <= 2)
+        expect(len(specks) <= 2)
         if (
             not main
             or len(specks) not in {"speckled": (1, 2), "plain": (0,), "twice": (2,), "once": (1,)}[self.which]
@@ -78,6 +79,8 @@ def _design(stage: Stage, rows: int, cols: int, share: float) -> Canvas:
 
 @dataclass(frozen=True)
 class ShrinkPanels(_Shrink):
+    """Panels shrink to cells, and specks decide their colours."""
+
     mechanic = "scaling"
     fills_grid = True
 
@@ -113,6 +116,8 @@ def _lengths(stage: Stage, total: int, count: int, least: int) -> list[int]:
 
 @dataclass(frozen=True)
 class ShrinkPatchwork(_Shrink):
+    """A patchwork shrinks to cells, and specks decide their colours."""
+
     mechanic = "scaling"
     inks = (2, 7)
     fills_grid = True
@@ -150,6 +155,8 @@ def _seams(grid: Canvas) -> list[int]:
 
 @dataclass(frozen=True)
 class ShrinkFigure(_Shrink):
+    """A blocky figure shrinks, and specks decide its colours."""
+
     mechanic = "scaling"
     categories = ("geometric", "object_centric")
 
@@ -186,6 +193,8 @@ class ShrinkFigure(_Shrink):
 
 @dataclass(frozen=True)
 class SqueezeLines(Family):
+    """Only the rows and columns that marks pick remain."""
+
     mechanic = "scaling"
     categories = ("geometric", "spatial_relational")
     relation = "extract_or_compress"
@@ -237,7 +246,7 @@ class SqueezeLines(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         marks = grid == self.mark
-        require(marks.any())
+        expect(marks.any())
         rows, cols = (marks.any(axis=axis) == (self.kept == "marked") for axis in (1, 0))
         if self.where == "rim":
             rows[0] = cols[0] = False

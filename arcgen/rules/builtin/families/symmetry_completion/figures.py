@@ -28,10 +28,13 @@ from arcgen.rules.builtin.parts.retries import try_adding
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.symmetries import SYMMETRIES
 from arcgen.rules.builtin.parts.textures import noise, patchwork
+from arcgen.rules.builtin.staging import expect
 
 
 @dataclass(frozen=True)
 class UnfinishedFigures(Family):
+    """Each figure is made symmetric about its own centre."""
+
     mechanic = "symmetry_completion"
     categories = ("geometric", "object_centric", "pattern_completion")
 
@@ -90,7 +93,7 @@ class UnfinishedFigures(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         pieces, output = find_pieces(grid), grid * 0
-        require(pieces)
+        expect(pieces)
         for piece in pieces:
             whole, ink = self._completed(piece), self.added
             if self.paint == "pivot":
@@ -102,6 +105,8 @@ class UnfinishedFigures(Family):
 
 @dataclass(frozen=True)
 class Kaleidoscope(Family):
+    """The whole grid is made symmetric."""
+
     mechanic = "symmetry_completion"
     categories = ("geometric", "pattern_completion")
 
@@ -140,6 +145,8 @@ class Kaleidoscope(Family):
 
 @dataclass(frozen=True)
 class ClutteredFigure(Family):
+    """A figure in clutter is made symmetric."""
+
     mechanic = "symmetry_completion"
     categories = ("geometric", "object_centric")
     inks = (3, 5)
@@ -174,7 +181,7 @@ class ClutteredFigure(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         body = main_ink(grid)
-        require(len(inks(grid)) > 1)
+        expect(len(inks(grid)) > 1)
         whole = SYMMETRIES[self.symmetry].completed(grid == body)
         if self.paint == "cleared":
             return whole * body

@@ -17,13 +17,13 @@ from arcgen.rules.builtin.parts.canvas import (
     blank,
     only,
     pad,
-    require,
     same,
 )
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import try_adding
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.symmetries import LEVEL_MIRROR, RISING_MIRROR, SYMMETRIES
+from arcgen.rules.builtin.staging import expect
 
 _AXES = {
     "upright": SYMMETRIES["mirror"],
@@ -52,6 +52,8 @@ def _marks(axes: str, rows: int, cols: int) -> Canvas:
 
 @dataclass(frozen=True)
 class FramedAxes(Family):
+    """Each figure is made symmetric about the axes that its frame shows."""
+
     mechanic = "symmetry_completion"
     categories = ("spatial_relational", "geometric", "compositional")
 
@@ -95,7 +97,7 @@ class FramedAxes(Family):
     def _frames(self, grid: Canvas) -> list[Piece]:
         pieces = find_pieces(grid)
         frames = [piece for piece in pieces if any(map(piece.surrounds, pieces))]
-        require(frames)
+        expect(frames)
         return frames
 
     def cases(self, grid: Canvas) -> set[str]:
@@ -114,7 +116,7 @@ class FramedAxes(Family):
         marks = frame.patch != wall
         marks[1:-1, 1:-1] = False
         if self.cue == "build":
-            require(not marks.any())
+            expect(not marks.any())
             return (
                 "both"
                 if frame.height == frame.width

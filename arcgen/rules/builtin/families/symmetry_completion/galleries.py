@@ -12,6 +12,7 @@ from arcgen.rules.builtin.parts.regularity import restored
 from arcgen.rules.builtin.parts.retries import try_adding
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.symmetries import LEVEL_MIRROR, SYMMETRIES
+from arcgen.rules.builtin.staging import expect
 
 # For each kind of gallery, its words and the symmetries that its mosaics can have.
 _KINDS = {
@@ -39,6 +40,8 @@ def _restore(kind: str, grid: Canvas, known: Mask) -> Canvas:
 
 @dataclass(frozen=True)
 class MosaicPanels(CoveredPanels):
+    """Holes in four symmetric panels are mended."""
+
     mechanic = "symmetry_completion"
     categories = ("geometric", "pattern_completion", "compositional")
     inks = (4, 9)
@@ -61,6 +64,8 @@ class MosaicPanels(CoveredPanels):
 
 @dataclass(frozen=True)
 class Medallions(Covered):
+    """Holes in separate small mosaics are mended."""
+
     mechanic = "symmetry_completion"
     categories = ("object_centric", "geometric", "pattern_completion")
     fills_grid = False
@@ -94,7 +99,7 @@ class Medallions(Covered):
 
     def restore(self, grid: Canvas, known: Mask) -> Canvas:
         picture, pieces = grid.copy(), find_pieces(grid)
-        require(len(pieces) > 1)
+        expect(len(pieces) > 1)
         for box in (piece.box for piece in pieces if not known[piece.box].all()):
             picture[box] = _restore(self.kind, grid[box], known[box])
         return picture

@@ -13,6 +13,7 @@ from arcgen.rules.builtin.parts.regularity import numbered, restored
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.symmetries import SYMMETRIES
 from arcgen.rules.builtin.parts.textures import patchwork
+from arcgen.rules.builtin.staging import expect
 
 # How many rows and columns an off-centre mosaic may have lost.
 _CUTS = range(3, 7)
@@ -21,6 +22,8 @@ _UNKNOWN = -1
 
 @dataclass(frozen=True)
 class MosaicRepair(Covered):
+    """Holes in a symmetric mosaic are mended."""
+
     mechanic = "symmetry_completion"
     categories = ("geometric", "pattern_completion")
 
@@ -72,11 +75,15 @@ def _agrees(grid: Canvas, classes: Canvas, known: Mask) -> bool:
 
 @dataclass(frozen=True)
 class MosaicPatch(MosaicRepair):
+    """The output is what a patch hides of a symmetric mosaic."""
+
     outcome: str = part(*CUT_OUT)
 
 
 @dataclass(frozen=True)
 class TintedMosaicRepair(Covered):
+    """Holes are mended in a mosaic whose parts differ in colour."""
+
     mechanic = "symmetry_completion"
     categories = ("compositional", "geometric", "pattern_completion")
     inks = (4, 9)
@@ -134,10 +141,13 @@ def _translated(source: Canvas, target: Canvas) -> Canvas:
     table = np.full(11, _UNKNOWN)
     table[source[both]] = target[both]
     translated: Canvas = table[source]
-    require((translated == target)[both].all() and (source != target)[both].any())
+    require((translated == target)[both].all())
+    expect((source != target)[both].any())
     return translated
 
 
 @dataclass(frozen=True)
 class TintedMosaicPatch(TintedMosaicRepair):
+    """The output is what a patch hides of a mosaic whose parts differ in colour."""
+
     outcome: str = part(*CUT_OUT)

@@ -8,7 +8,6 @@ from arcgen.rules.builtin.parts.canvas import (
     require,
     same,
 )
-from arcgen.rules.builtin.parts.figures import blob, glyph
 from arcgen.rules.builtin.parts.motifs import CHANGES
 from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.retries import persist
@@ -37,7 +36,7 @@ def symmetric_figure(stage: Stage, symmetry: Symmetry, rows: int, cols: int) -> 
     def draw() -> Canvas:
         height, width = stage.between(rows // 2 + 1, rows), stage.between(cols // 2 + 1, cols // 2 + 2)
         limb = blank(rows, cols)
-        limb[:height, :width] = stage.rng.choice([blob, blob, glyph])(stage.rng, height, min(width, cols))
+        limb[:height, :width] = stage.shape(height, min(width, cols))
         whole = symmetry.completed(limb)
         require(len(find_pieces(whole)) == 1 and whole.mean() < 0.68)
         return whole

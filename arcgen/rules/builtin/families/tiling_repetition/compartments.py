@@ -15,6 +15,7 @@ from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.retries import try_adding
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import wallpaper
+from arcgen.rules.builtin.staging import expect
 
 # Whether the place that many steps down and across from the motif gets a copy.
 _REACHES: dict[str, tuple[str, Callable[[int, int], bool]]] = {
@@ -28,6 +29,8 @@ _REACHES: dict[str, tuple[str, Callable[[int, int], bool]]] = {
 
 @dataclass(frozen=True)
 class PaperedRooms(Family):
+    """A motif is repeated within its frame."""
+
     mechanic = "tiling_repetition"
     categories = ("pattern_completion", "object_centric")
 
@@ -78,9 +81,9 @@ class PaperedRooms(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         frames = find_pieces(grid)
-        require(frames)
+        expect(frames)
         for frame in frames:
-            require(frame.holes and enclosed(frame.patch == frame.patch[0, 0])[1:-1, 1:-1].all())
+            expect(frame.holes and enclosed(frame.patch == frame.patch[0, 0])[1:-1, 1:-1].all())
             self._paper(grid[frame.box][1:-1, 1:-1])
         return grid
 
@@ -106,6 +109,8 @@ class PaperedRooms(Family):
 
 @dataclass(frozen=True)
 class PanelSpread(Family):
+    """A motif is copied into other panels of a ruled grid."""
+
     mechanic = "tiling_repetition"
     categories = ("pattern_completion", "spatial_relational")
 
@@ -157,7 +162,7 @@ class PanelSpread(Family):
     def apply(self, grid: Canvas) -> Canvas:
         boxes, output = panel_boxes(grid, divider_color(grid)), grid.copy()
         seeds = [(r, c) for r, c in np.ndindex(len(boxes), len(boxes[0])) if grid[boxes[r][c]].any()]
-        require(0 < len(seeds) <= 6)
+        expect(0 < len(seeds) <= 6)
         for row, col in seeds:
             tile = grid[boxes[row][col]]
             for r, c in self._places(row, col, len(boxes), len(boxes[0])):

@@ -15,6 +15,7 @@ from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import try_adding
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import rim
+from arcgen.rules.builtin.staging import expect
 
 
 def _leading_run(line: Canvas) -> list[int]:
@@ -24,6 +25,8 @@ def _leading_run(line: Canvas) -> list[int]:
 
 @dataclass(frozen=True)
 class BeadStrings(Family):
+    """A run of colours is repeated along a path."""
+
     mechanic = "tiling_repetition"
     categories = ("pattern_completion",)
     inks = (2, 8)
@@ -89,7 +92,7 @@ class BeadStrings(Family):
         for path in self._paths(*grid.shape):
             places = tuple(zip(*path, strict=True))
             run = _leading_run(grid[places])
-            require(len(run) == np.count_nonzero(grid[places]))
+            expect(len(run) == np.count_nonzero(grid[places]))
             if run:
                 output[places] = list(islice(self._beads(run), len(path)))
         return output
@@ -104,6 +107,8 @@ class BeadStrings(Family):
 
 @dataclass(frozen=True)
 class LegendBands(Family):
+    """Shapes are painted in bands of a key's colours."""
+
     mechanic = "tiling_repetition"
     categories = ("compositional", "pattern_completion")
     inks = (3, 5)
@@ -152,7 +157,8 @@ class LegendBands(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         key = _leading_run(grid[0])
-        require(len(key) > 1)
+        require(key)
+        expect(len(key) > 1)
         for piece in find_pieces(grid)[1:]:
             depth = ndimage.distance_transform_cdt(pad(piece.mask))[1:-1, 1:-1]
             margin = int(self.outline == "kept")
@@ -171,6 +177,8 @@ class LegendBands(Family):
 
 @dataclass(frozen=True)
 class Ripples(Family):
+    """Rings spread from a block, spaced as a dot shows."""
+
     mechanic = "tiling_repetition"
     categories = ("pattern_completion", "spatial_relational")
 

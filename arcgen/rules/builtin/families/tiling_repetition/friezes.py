@@ -14,6 +14,8 @@ from arcgen.rules.builtin.parts.stage import Stage
 
 @dataclass(frozen=True)
 class Friezes(Family):
+    """A band is repeated across the grid, shifted or changed."""
+
     mechanic = "tiling_repetition"
     categories = ("pattern_completion", "geometric")
 

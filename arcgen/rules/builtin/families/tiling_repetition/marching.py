@@ -19,11 +19,11 @@ from arcgen.rules.builtin.parts.canvas import (
     only,
     require,
 )
-from arcgen.rules.builtin.parts.figures import blob, glyph, notched
 from arcgen.rules.builtin.parts.motifs import is_lopsided
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import persist, try_adding, until
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 
 def _fits(grid: Canvas, piece: Piece) -> bool:
@@ -32,8 +32,7 @@ def _fits(grid: Canvas, piece: Piece) -> bool:
 
 def _marcher(stage: Stage) -> Canvas:
     side = max(2, min(4, min(stage.rows, stage.cols) // 5))
-    kind = stage.rng.choice([blob, glyph, notched])
-    return until(lambda: stage.figure(stage.between(side, side + 1), kind), lambda p: is_lopsided(p.patch))
+    return until(lambda: stage.figure(stage.between(side, side + 1)), lambda p: is_lopsided(p.patch))
 
 
 def _nearest(shapes: list[Piece], dot: Piece) -> Piece:
@@ -47,6 +46,8 @@ def _offset(dot: int, low: int, high: int) -> int:
 
 @dataclass(frozen=True)
 class Procession(Family):
+    """Each shape is repeated away from its dot."""
+
     mechanic = "tiling_repetition"
     categories = ("pattern_completion", "object_centric", "spatial_relational")
 
@@ -117,7 +118,7 @@ class Procession(Family):
     def apply(self, grid: Canvas) -> Canvas:
         pieces = find_pieces(grid)
         dots, shapes = [p for p in pieces if p.size == 1], [p for p in pieces if p.size > 1]
-        require(0 < len(dots) == len(shapes) <= 8)
+        expect(0 < len(dots) == len(shapes) <= 8)
         for dot in dots:
             for copy in self._copies(grid, _nearest(shapes, dot), dot):
                 copy.stamp(grid)
@@ -148,6 +149,8 @@ class Procession(Family):
 
 @dataclass(frozen=True)
 class StepLattice(Family):
+    """Three equal shapes start a lattice of copies."""
+
     mechanic = "tiling_repetition"
     categories = ("pattern_completion", "spatial_relational")
 

@@ -64,6 +64,8 @@ def _tile_with(stage: Stage, which: str, colors: list[int]) -> Canvas:
 
 @dataclass(frozen=True)
 class SelfStencil(Family):
+    """The input is its own plan for changed copies."""
+
     mechanic = "tiling_repetition"
     categories = ("compositional", "geometric")
     relation = "expand"
@@ -116,6 +118,8 @@ class SelfStencil(Family):
 
 @dataclass(frozen=True)
 class CountedTiles(Family):
+    """The input is repeated as often as a count says."""
+
     mechanic = "tiling_repetition"
     categories = ("numerical", "compositional")
     relation = "expand"
@@ -174,6 +178,8 @@ class CountedTiles(Family):
 
 @dataclass(frozen=True)
 class MotifPlan(Family):
+    """A motif is laid out by a plan."""
+
     mechanic = "tiling_repetition"
     categories = ("compositional", "object_centric")
     inks = (3, 5)

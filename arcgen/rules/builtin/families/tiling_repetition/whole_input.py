@@ -38,6 +38,8 @@ def _copy(tile: Canvas, change: str, *, changed: bool) -> Canvas:
 
 @dataclass(frozen=True)
 class AlternatingTiles(Family):
+    """The input is tiled, and some copies change."""
+
     mechanic = "tiling_repetition"
     categories = ("geometric", "pattern_completion")
     relation = "expand"
@@ -90,6 +92,8 @@ class AlternatingTiles(Family):
 
 @dataclass(frozen=True)
 class BrickBond(Family):
+    """The input is laid in shifted courses, like bricks."""
+
     mechanic = "tiling_repetition"
     categories = ("geometric", "pattern_completion")
     relation = "expand"
@@ -157,6 +161,8 @@ class BrickBond(Family):
 
 @dataclass(frozen=True)
 class TracedTiles(Family):
+    """The input is tiled, and cells leave traces."""
+
     mechanic = "tiling_repetition"
     categories = ("compositional", "geometric")
     relation = "expand"

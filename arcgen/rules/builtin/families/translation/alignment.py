@@ -7,11 +7,11 @@ from itertools import accumulate
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
 from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, cells, only, ranked, require
-from arcgen.rules.builtin.parts.figures import any_figure
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.selectors import speckled
 from arcgen.rules.builtin.parts.sliding import TRACES, shifted
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 _FEATURES: dict[str, tuple[str, Callable[[Piece], int]]] = {
     "top": ("$top $row", lambda piece: 0),
@@ -28,6 +28,8 @@ _GUIDES = {
 
 @dataclass(frozen=True)
 class LinedUp(Family):
+    """Shapes move until one feature of each is in line."""
+
     mechanic = "translation"
     categories = ("spatial_relational", "object_centric")
 
@@ -78,7 +80,7 @@ class LinedUp(Family):
             figure, stem = blank(height, width), stage.rng.randrange(width)
             figure[:, stem : stem + max(1, width // 2)] = figure[stage.rng.randrange(height)] = 1
         else:
-            figure = any_figure(stage.rng, height, width)
+            figure = stage.shape(height, width)
         return speckled(stage, figure, stage.ink(), speck, 1) if speck else figure * stage.ink()
 
     def _level(self, shape: Piece) -> int:
@@ -86,7 +88,7 @@ class LinedUp(Family):
 
     def _leader(self, shapes: list[Piece]) -> Piece:
         leader = best(shapes, lambda shape: shape.size if self.guide == "largest" else -shape.left)
-        require(self.guide != "largest" or all(leader.size - shape.size != 1 for shape in shapes))
+        expect(self.guide != "largest" or all(leader.size - shape.size != 1 for shape in shapes))
         return leader
 
     def apply(self, grid: Canvas) -> Canvas:
@@ -123,6 +125,8 @@ _BAR_PLACES: dict[str, tuple[str, Callable[[Piece, Piece], int]]] = {
 
 @dataclass(frozen=True)
 class ChainedBars(Family):
+    """Each bar moves into line with the one before."""
+
     mechanic = "translation"
     categories = ("spatial_relational", "object_centric")
     inks = (1, 6)
@@ -174,6 +178,6 @@ class ChainedBars(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         bars = ranked(find_pieces(grid, diagonal=False, by_color=True), lambda bar: -bar.top)
-        require(len(bars) > 2 and all(bar.is_rectangle for bar in bars))
+        expect(len(bars) > 2 and all(bar.is_rectangle for bar in bars))
         moves = [(bar, (0, new.left - bar.left)) for bar, new in zip(bars, self._chained(bars), strict=True)]
         return shifted(grid, moves, self.trace, self.accent)

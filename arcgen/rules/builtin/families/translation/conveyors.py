@@ -23,6 +23,7 @@ from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import noise
 from arcgen.rules.builtin.parts.trails import Trail, ahead, any_cell, bends, draw, draw_fresh, rim
+from arcgen.rules.builtin.staging import expect
 
 _ROW_SHIFTS = {
     "tally": "Each $row of the picture moves $rightward by as many cells as there are $mark cells in "
@@ -39,6 +40,8 @@ _ROW_SHIFTS = {
 
 @dataclass(frozen=True)
 class SlidingRows(Family):
+    """Each row slides as its marks say."""
+
     mechanic = "translation"
     inks = (1, 6)
 
@@ -89,7 +92,7 @@ class SlidingRows(Family):
         else:
             marks, slant = cells(grid == self.mark), self.shift == "stairs"
             picture, shifts = grid, {row: marks[0][1] + slant * row - col for row, col in marks}
-            require(len(shifts) == len(marks) > 2 and marks[0][1] + slant * marks[-1][0] < grid.shape[1])
+            expect(len(shifts) == len(marks) > 2 and marks[0][1] + slant * marks[-1][0] < grid.shape[1])
         for row, shift in shifts.items():
             picture[row] = _slid(picture[row : row + 1], (0, shift), wrap=self.overflow == "wrap")
         return grid
@@ -118,6 +121,8 @@ _PANS = {
 
 @dataclass(frozen=True)
 class PannedPicture(Family):
+    """The whole picture moves as marks say."""
+
     mechanic = "translation"
     categories = ("geometric", "spatial_relational")
     inks = (1, 7)
@@ -172,7 +177,7 @@ class PannedPicture(Family):
             offset = ahead(goal, only(cells(grid == self.mark)), -1)
             grid[goal] *= self.pan == "corner"
         output = _slid(grid, offset, wrap=self.overflow == "wrap")
-        require(2 * np.count_nonzero(output) > np.count_nonzero(grid))
+        expect(2 * np.count_nonzero(output) > np.count_nonzero(grid))
         return output
 
 
@@ -186,6 +191,8 @@ _LAPS = {
 
 @dataclass(frozen=True)
 class BeadsOnTracks(Family):
+    """Beads move along their tracks."""
+
     mechanic = "translation"
     inks = (2, 7)
 
@@ -224,7 +231,7 @@ class BeadsOnTracks(Family):
             beads = {
                 index: int(window[cell]) for index, cell in enumerate(places) if window[cell] != self.track
             }
-            require(beads and all(beads.values()))
+            expect(beads and all(beads.values()))
             draw(window, places, self.track)
             for index, ink in zip(self._ends(window, beads, places), beads.values(), strict=True):
                 window[places[index % len(places)]] = ink

@@ -12,13 +12,13 @@ from arcgen.rules.builtin.parts.canvas import (
     only,
     ranked,
     require,
-    stamp,
 )
-from arcgen.rules.builtin.parts.figures import any_figure, ring
-from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.figures import ring
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.selectors import SELECTORS
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import draw
+from arcgen.rules.builtin.staging import expect
 
 _BERTHS = {
     "corner": "into the corner at which the frame has an odd-coloured cell",
@@ -30,6 +30,8 @@ _BERTHS = {
 
 @dataclass(frozen=True)
 class IntoTheFrame(Family):
+    """One shape moves to the marked place in a frame."""
+
     mechanic = "translation"
     categories = ("object_centric", "compositional")
     relation = "extract_or_compress"
@@ -86,7 +88,7 @@ class IntoTheFrame(Family):
         marks = cells(output * (output != self.frame))
         require(len(marks) == 1 + (self.berth == "ticks"))
         at_corner = all(marks[0][axis] in (0, output.shape[axis] - 1) for axis in (0, 1))
-        require(at_corner == (self.berth == "corner"))
+        expect(at_corner == (self.berth == "corner"))
         shape = self._chosen(find_pieces(grid), output[marks[0]])
         top, left = (
             min(max(1, max(mark[axis] for mark in marks)), output.shape[axis] - 1 - shape.patch.shape[axis])
@@ -105,6 +107,8 @@ _BAND_ORDERS = {
 
 @dataclass(frozen=True)
 class IntoOneBand(Family):
+    """The shapes move into one band, which is the output."""
+
     mechanic = "translation"
     categories = ("object_centric", "spatial_relational")
     relation = "extract_or_compress"
@@ -133,13 +137,13 @@ class IntoOneBand(Family):
         heights = [stage.out_rows, *(stage.between(2, stage.out_rows - 1) for _ in lefts[1:])]
         stage.rng.shuffle(heights)
         for left, height in zip(lefts, heights, strict=True):
-            figure = any_figure(stage.rng, height, width) * stage.ink()
+            figure = stage.shape(height, width) * stage.ink()
             stage.put(figure, stage.between(0, stage.rows - height), left)
         return stage.grid
 
     def apply(self, grid: Canvas) -> Canvas:
         shapes = ranked(find_pieces(grid), lambda shape: -shape.left)
-        require(len(shapes) > 2)
+        expect(len(shapes) > 2)
         moved = {"kept": shapes, "cycled": shapes[-1:] + shapes[:-1], "reversed": shapes[::-1]}[self.order]
         output = blank(max(shape.height for shape in shapes), grid.shape[1])
         for index, (shape, place) in enumerate(zip(moved, shapes, strict=True)):

@@ -17,16 +17,16 @@ from arcgen.rules.builtin.parts.canvas import (
     only,
     ranked,
     require,
-    stamp,
     trim,
 )
-from arcgen.rules.builtin.parts.figures import any_figure, ring
-from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.figures import ring
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.retries import add_each
 from arcgen.rules.builtin.parts.selectors import SELECTORS, speckled
 from arcgen.rules.builtin.parts.sliding import lifted
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import ahead, cells_by_color
+from arcgen.rules.builtin.staging import expect
 
 _LANDINGS = {
     "speck": "the dot of its speck's colour, so that the speck covers the dot",
@@ -38,6 +38,8 @@ _LANDINGS = {
 
 @dataclass(frozen=True)
 class ToTheirDots(Family):
+    """Each shape moves to the dot of its colour."""
+
     mechanic = "translation"
     categories = ("spatial_relational", "object_centric", "compositional")
 
@@ -107,7 +109,7 @@ class ToTheirDots(Family):
         sizes = [
             stage.rng.randrange(3, side + 1, 2) if odd else stage.between(side - 1, side) for _ in range(2)
         ]
-        figure = any_figure(stage.rng, *sizes)
+        figure = stage.shape(*sizes)
         return speckled(stage, figure, body, ink, 1) if body else figure * ink
 
     def _handle(self, shape: Piece) -> tuple[int, Cell]:
@@ -134,7 +136,7 @@ class ToTheirDots(Family):
             grid[box] = 0
             shapes = find_pieces(grid)
         dots = cells_by_color(output)
-        require(shapes and dots)
+        expect(shapes and dots)
         for shape in shapes:
             ink, handle = self._handle(shape)
             if ink in dots:
@@ -146,6 +148,8 @@ class ToTheirDots(Family):
 
 @dataclass(frozen=True)
 class CopiesAtDots(Family):
+    """One shape is copied to each dot."""
+
     mechanic = "translation"
     categories = ("object_centric", "compositional")
 
@@ -209,6 +213,8 @@ _SEATS = {
 
 @dataclass(frozen=True)
 class FrameToFrame(Family):
+    """Shapes move from frame to frame."""
+
     mechanic = "translation"
     categories = ("spatial_relational", "compositional")
     inks = (3, 8)
@@ -238,7 +244,7 @@ class FrameToFrame(Family):
             if self.handover == "addressed":
                 patch[0, 0] = target
             sizes = range(2 + inner % 2, inner - 1, 2) if self.seat == "centre" else range(2, inner)
-            figure = any_figure(stage.rng, stage.rng.choice(sizes), stage.rng.choice(sizes))
+            figure = stage.shape(stage.rng.choice(sizes), stage.rng.choice(sizes))
             top, left = (1 + stage.between(0, inner - size) for size in figure.shape)
             others = [other for other in colors if other not in (ink, target)]
             stamp(patch, figure * (target if self.handover == "own" else stage.rng.choice(others)), top, left)
@@ -267,7 +273,7 @@ class FrameToFrame(Family):
     def apply(self, grid: Canvas) -> Canvas:
         pieces = find_pieces(grid)
         frames = [piece for piece in pieces if not any(other.surrounds(piece) for other in pieces)]
-        require(len(frames) > 2 and only({frame.patch.shape for frame in frames}) > (4, 4))
+        expect(len(frames) > 2 and only({frame.patch.shape for frame in frames}) > (4, 4))
         output = grid.copy()
         for frame in frames:
             output[frame.box][1:-1, 1:-1] = 0
@@ -287,6 +293,6 @@ class FrameToFrame(Family):
         if self.handover == "next":
             in_order = ranked(frames, lambda other: -other.left)
             return in_order[(in_order.index(frame) + 1) % len(frames)]
-        require((frame.patch[0, 0] != frame.patch[0, 1]) == (self.handover == "addressed"))
+        expect((frame.patch[0, 0] != frame.patch[0, 1]) == (self.handover == "addressed"))
         ink = {"own": shape.color, "twin": int(frame.patch[0, 1])}.get(self.handover, frame.patch[0, 0])
         return only([other for other in frames if other is not frame and other.patch[0, 1] == ink] or [frame])

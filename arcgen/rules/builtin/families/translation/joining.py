@@ -19,19 +19,21 @@ from arcgen.rules.builtin.parts.canvas import (
     pad,
     ranked,
     require,
-    stamp,
 )
-from arcgen.rules.builtin.parts.figures import any_figure, blob
-from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.figures import blob
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.sliding import put_down
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import ahead, draw, steps_from
+from arcgen.rules.builtin.staging import expect
 
 _PINS = {"keep": "", "cleared": " The pins then disappear.", "marked": " The pins then turn $accent."}
 
 
 @dataclass(frozen=True)
 class PinnedTogether(Family):
+    """Pieces are joined at pins of one colour."""
+
     mechanic = "translation"
     categories = ("spatial_relational", "object_centric")
     inks = (3, 9)
@@ -74,7 +76,8 @@ class PinnedTogether(Family):
 
     def apply(self, grid: Canvas) -> Canvas:
         loose = sorted(find_pieces(grid), key=lambda piece: -piece.size)
-        require(2 <= len(loose) <= 6 and (self.result == "cropped" or loose[0].size > loose[1].size))
+        require(self.result == "cropped" or loose[0].size > loose[1].size)
+        expect(2 <= len(loose) <= 6)
         margin = max(grid.shape) * (self.result == "cropped")
         joined, pins = [loose.pop(0).moved(margin, margin)], {}
         for piece in joined:
@@ -121,6 +124,8 @@ def _cut(stage: Stage, size: Shape, pins: list[int]) -> list[Piece]:
 
 @dataclass(frozen=True)
 class ClosedRanks(Family):
+    """Shapes are pushed together in a new order."""
+
     mechanic = "translation"
     categories = ("object_centric", "spatial_relational")
     relation = "extract_or_compress"
@@ -156,13 +161,13 @@ class ClosedRanks(Family):
         gaps = [0, *sorted(stage.rng.sample(range(1, spare + 1), count - 1))]
         for (left, right), gap in zip(pairwise(cuts), gaps, strict=True):
             height = stage.between(1 + (right - left == 1), max(2, stage.rows * 2 // 3))
-            figure = any_figure(stage.rng, height, right - left)
+            figure = stage.shape(height, right - left)
             stage.put(figure * stage.ink(), stage.between(0, stage.rows - height), left + gap)
         return stage.grid
 
     def apply(self, grid: Canvas) -> Canvas:
         shapes = ranked(find_pieces(grid), lambda shape: -shape.left)
-        require(len(shapes) > 2 and all(first.right < second.left for first, second in pairwise(shapes)))
+        expect(len(shapes) > 2 and all(first.right < second.left for first, second in pairwise(shapes)))
         shapes = {"kept": shapes, "cycled": shapes[1:] + shapes[:1], "reversed": shapes[::-1]}[self.order]
         output, left = blank(len(grid), sum(shape.width for shape in shapes)), 0
         for shape in shapes:

@@ -15,11 +15,10 @@ from arcgen.rules.builtin.parts.canvas import (
     cells,
     only,
     require,
-    stamp,
     trim,
 )
-from arcgen.rules.builtin.parts.figures import any_figure, blob, holed
-from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
+from arcgen.rules.builtin.parts.figures import blob, holed
+from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.retries import add_each
 from arcgen.rules.builtin.parts.selectors import SELECTORS, speckled
 from arcgen.rules.builtin.parts.sliding import TRACES, Move, shifted
@@ -36,6 +35,8 @@ def _place_with_room(stage: Stage, patch: Canvas, offset: Cell) -> None:
 
 @dataclass(frozen=True)
 class KeyedShift(Family):
+    """The shapes with a trait move by the offset between two dots."""
+
     mechanic = "translation"
     categories = ("compositional", "object_centric")
 
@@ -105,6 +106,8 @@ _MEASURES: dict[str, tuple[str, Callable[[Piece], int]]] = {
 
 @dataclass(frozen=True)
 class MeasuredShift(Family):
+    """Each shape moves by a count of itself."""
+
     mechanic = "translation"
     categories = ("numerical", "object_centric")
 
@@ -144,7 +147,7 @@ class MeasuredShift(Family):
         elif self.measure == "size":
             figure = blob(stage.rng, 3, 3, count + 1)
         else:
-            figure = any_figure(stage.rng, count, stage.between(1 + (count == 1), max(2, stage.cols // 3)))
+            figure = stage.shape(count, stage.between(1 + (count == 1), max(2, stage.cols // 3)))
         return figure * stage.ink()
 
     def _offset(self, piece: Piece) -> Cell:
@@ -166,6 +169,8 @@ _STRIDES = {
 
 @dataclass(frozen=True)
 class MarkedSides(Family):
+    """Each block moves towards or away from its marked side."""
+
     mechanic = "translation"
     categories = ("object_centric", "numerical")
     inks = (1, 7)

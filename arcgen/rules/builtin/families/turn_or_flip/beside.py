@@ -21,6 +21,8 @@ def _with_mark(stage: Stage, mark: int, spot: tuple[int, int]) -> Canvas:
 
 @dataclass(frozen=True)
 class UnfoldAtMark(Family):
+    """The input is unfolded across the edge that a mark picks."""
+
     mechanic = "reflection"
     categories = ("geometric", "spatial_relational")
     relation = "expand"
@@ -82,6 +84,8 @@ class UnfoldAtMark(Family):
 
 @dataclass(frozen=True)
 class TurnMarkToCorners(Family):
+    """Four copies of the input are turned as a marked corner says."""
+
     mechanic = "rotation"
     categories = ("geometric", "spatial_relational")
     relation = "expand"

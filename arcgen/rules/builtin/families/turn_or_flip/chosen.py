@@ -11,6 +11,7 @@ from arcgen.rules.builtin.parts.canvas import Canvas, blank, only, require, same
 from arcgen.rules.builtin.parts.choices import CHOICES
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.staging import expect
 
 # Rectangles and symmetric shapes would hardly show a motion, and the bar touches the edge.
 _UNSUITED = ("symmetric", "asymmetric", "rectangular", "irregular", "at_edge", "off_edge", "fewest_specks")
@@ -68,13 +69,15 @@ class _MoveChosen(Family):
         shapes, bar = grid.copy(), None
         if self.cue == "bar":
             bar = only(piece for piece in find_pieces(grid) if piece.cells[0] == (0, 0))
-            require(min(bar.height, bar.width) == 1)
+            expect(min(bar.height, bar.width) == 1)
             bar.paint(shapes, 0)
         return bar, CHOICES[self.which].split(shapes)
 
 
 @dataclass(frozen=True)
 class TurnChosen(_MoveChosen):
+    """The shapes with a trait are turned where they lie."""
+
     mechanic = "rotation"
 
     def sentence(self) -> str:
@@ -94,6 +97,8 @@ class TurnChosen(_MoveChosen):
 
 @dataclass(frozen=True)
 class FlipChosen(_MoveChosen):
+    """The shapes with a trait are mirrored where they lie."""
+
     mechanic = "reflection"
 
     def sentence(self) -> str:

@@ -13,6 +13,8 @@ from arcgen.rules.builtin.parts.swatches import LAYERS, swatch
 
 @dataclass(frozen=True)
 class MirroredCopies(Family):
+    """Mirrored copies of the input differ in one layer."""
+
     mechanic = "reflection"
     categories = ("geometric", "compositional")
     relation = "expand"
@@ -96,6 +98,8 @@ class MirroredCopies(Family):
 
 @dataclass(frozen=True)
 class TurnedCopies(Family):
+    """Turned copies of the input differ in one layer."""
+
     mechanic = "rotation"
     categories = ("geometric", "compositional")
     relation = "expand"

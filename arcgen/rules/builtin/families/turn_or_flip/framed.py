@@ -102,6 +102,8 @@ def _is_frame(piece: Piece) -> bool:
 
 @dataclass(frozen=True)
 class TurnFramed(_MoveFramed):
+    """Each framed picture is turned as a mark on the frame says."""
+
     mechanic = "rotation"
 
     cue: str = part("side", "corner", "marks")
@@ -122,6 +124,8 @@ class TurnFramed(_MoveFramed):
 
 @dataclass(frozen=True)
 class FlipFramed(_MoveFramed):
+    """Each framed picture is mirrored as a mark on the frame says."""
+
     mechanic = "reflection"
 
     cue: str = part("side", "corner", "diagonal")
