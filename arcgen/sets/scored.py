@@ -27,6 +27,7 @@ def record_scoring(run: Path, solver: str, fingerprint: str, task_ids: Collectio
         return
     time = datetime.now(UTC).isoformat(timespec="seconds")
     entry = Scoring(solver=solver, task_ids=list(task_ids), fingerprint=fingerprint, time=time)
+    (run / SCORED).touch(mode=0o600)
     # One write in append mode, since several solvers may be scored at once.
     with (run / SCORED).open("ab", buffering=0) as stream:
         stream.write(f"{entry.model_dump_json()}\n".encode())
