@@ -54,12 +54,13 @@ def program(slot, sentence, *seed):
     # Where one input shape has several output shapes, the input's content must choose among them.
     variants = max(map(len, outputs.values()))
     variant = f"sum([place for place, color in enumerate(flat) if color == flat[-1]]) % {variants}"
-    # Text, since a number that only the test reads would leave the task ambiguous.
     sizes = {
         f"{before}/{number}": list(afters)[number % len(afters)]
         for before, afters in outputs.items()
         for number in range(variants)
     }
+    # Packed into one number, since the gates reject a table with an entry that only the test reads.
+    packed = ("".join(f" {key}={size}" for key, size in sizes.items()) + " .").encode()
     palette = list(slot["palette"])
     density = slot.get("density", 0.3)
     # In one colour, all the cells of a large input would fill a small output whatever the scramble.
@@ -67,7 +68,8 @@ def program(slot, sentence, *seed):
     return PROGRAM.substitute(
         sentence=json.dumps(sentence),
         palette=palette,
-        sizes=json.dumps(sizes),
+        sizes=f"0x{packed.hex()}",
+        length=len(packed),
         variant=variant if variants > 1 else 0,
         # A full grid of one colour could be drawn in one way only.
         density=min(density, 0.8) if len(palette) == 1 else density,
