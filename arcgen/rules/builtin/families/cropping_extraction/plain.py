@@ -175,7 +175,8 @@ class StruckOut(Family):
         return grid
 
     def apply(self, grid: Canvas) -> Canvas:
-        return grid[np.ix_(~self._struck(grid == self.mark), ~self._struck(self.mark == grid.T))]
+        marks = np.equal(grid, self.mark)
+        return grid.compress(~self._struck(marks), axis=0).compress(~self._struck(marks.T), axis=1)
 
     def _struck(self, marks: Mask) -> Mask:
         struck = {"line": marks.all(axis=1), "tick": marks[:, 0] & marks[:, -1], "dot": marks.any(axis=1)}
@@ -240,7 +241,7 @@ class TipOfTheIceberg(Family):
         line, ink = stage.reserve_ink(), stage.ink()
         tip = _wanted_shape(stage) * ink
         if self.paint == "own" and stage.inks_wanted > 1:
-            tip = (tip != 0) * patchwork(stage.rng, *tip.shape, stage.distinct_inks(1, 4))
+            tip = (tip != 0) * patchwork(stage.rng, stage.out_rows, stage.out_cols, stage.distinct_inks(1, 4))
         level = stage.between(len(tip), stage.rows - len(tip) - 2)
         left = stage.between(1, stage.cols - tip.shape[1] - 1)
         stage.put(tip, level - len(tip), left)
@@ -293,7 +294,8 @@ class CommonGround(Family):
         crossing = grid[bounds(np.outer(grid[:, 0], grid[0]))]
         band = main_ink(grid[:1])
         specks = np.where(crossing == band, 0, crossing)
-        return {"kept": crossing, "erased": specks, "swapped": (specks != 0) * band}[self.ground]
+        shown = {"kept": crossing, "erased": specks, "swapped": (specks != 0) * band}
+        return np.asarray(shown[self.ground])
 
 
 @dataclass(frozen=True)

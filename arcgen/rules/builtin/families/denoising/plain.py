@@ -132,6 +132,6 @@ class Umbrellas(Family):
         down, across = np.indices(grid.shape)
         for bar in find_pieces(grid == self.mark):
             depth, inward = down - bar.bottom, np.minimum(across - bar.left, bar.right - across)
-            reach = {"straight": len(grid), "square": bar.width, "wedge": inward}[self.shade]
+            reach = inward if self.shade == "wedge" else bar.width if self.shade == "square" else len(grid)
             grid[(depth > 0) & (depth <= reach) & (inward >= 0)] = self.mark * (self.ground == "painted")
         return grid

@@ -42,7 +42,7 @@ from arcgen.rules.builtin.parts.trails import any_cell
 def _offsets(grid: Canvas, row: float, col: float) -> tuple[Canvas, Canvas]:
     """How far each cell is from that point, down and across."""
     down, across = np.indices(grid.shape)
-    return abs(down - row), abs(across - col)
+    return np.asarray(abs(down - row)), np.asarray(abs(across - col))
 
 
 @dataclass(frozen=True)

@@ -168,7 +168,7 @@ class EdgeCoordinates(Family):
         stage.rng.shuffle(rows)
         stage.rng.shuffle(cols)
         colors = stage.distinct_inks(2, 6)
-        paired = min(len(rows), len(cols), max(2, len(colors) - 1), 4)
+        paired = min(len(rows), len(cols), max(2, len(colors) - 1), 2 if self.meeting == "through" else 3)
         for ink in colors[:paired]:
             draw(stage.grid, [(rows.pop(), 0), (0, cols.pop())], ink)
         spare = [(row, 0) for row in rows] + [(0, col) for col in cols]

@@ -68,7 +68,7 @@ class SlantedMirror(Family):
         side = min(stage.rows, stage.cols)
         np.fill_diagonal(stage.grid, self.line)
         down, across = np.indices(stage.grid.shape)
-        stage.taken = (across >= down) | (down >= side)
+        stage.taken[(across >= down) | (down >= side)] = True
         longest = max(1, side // 4)
 
         def add(ink: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, constant, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, cells, scale, trim
+from arcgen.rules.builtin.parts.canvas import Canvas, Mask, blank, cells, scale, trim
 from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import Piece, slab
 from arcgen.rules.builtin.parts.plain import (
@@ -17,7 +17,9 @@ from arcgen.rules.builtin.parts.plain import (
     OfPicture,
     cell_count,
     span,
+    whole_picture,
 )
+from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.textures import noise
 from arcgen.rules.builtin.staging import expect
@@ -53,6 +55,11 @@ class RampZoom(OfPicture):
         return grid.repeat(heights, axis=0).repeat(widths, axis=1)
 
 
+def _joined(grid: Canvas) -> Mask:
+    """The coloured cells whose right neighbour is of the same colour."""
+    return np.asarray((grid[:, 1:] == grid[:, :-1]) & (grid[:, 1:] != 0))
+
+
 @dataclass(frozen=True)
 class WireZoom(Inked, OfPicture):
     """The cells move apart, and equal neighbours stay joined by thin lines."""
@@ -81,10 +88,16 @@ class WireZoom(Inked, OfPicture):
             f"by a line {self._in_ink('pair')}."
         )
 
+    def scene(self, stage: Stage) -> Canvas:
+        return until(
+            lambda: whole_picture(stage),
+            lambda piece: _joined(piece.patch).any() and _joined(piece.patch.T).any(),
+        )
+
     def apply(self, grid: Canvas) -> Canvas:
         output = blank(*(side * self.factor - self._cut for side in grid.shape))
         for source, target in [(grid, output), (grid.T, output.T)][: 1 + (self.wires == "all")]:
-            for row, col in cells((source[:, 1:] == source[:, :-1]) & (source[:, 1:] != 0)):
+            for row, col in cells(_joined(source)):
                 target[row * self.factor, col * self.factor : (col + 1) * self.factor] = self._ink(
                     source[row, col]
                 )
@@ -103,7 +116,7 @@ class CloseUp(OfPicture):
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
         step = 4 if self.view == "centre" else 2
-        return 4 <= min(shape) <= max(shape) <= 16 and not any(side % step for side in shape)
+        return 4 <= min(shape) <= max(shape) <= 12 and not any(side % step for side in shape)
 
     def sentence(self) -> str:
         return {
@@ -252,7 +265,7 @@ class Landmarks(Family):
     def scene(self, stage: Stage) -> Canvas:
         body, side = stage.reserve_ink(), stage.out_rows
         sizes = (stage.between(max(side + 2, round(n * stage.density**0.5) - 2), n) for n in stage.grid.shape)
-        sheet = blank(*(size - 1 + size % 2 for size in sizes), body)
+        sheet = blank(*(size - 1 + size % 2 for size in sizes)) + body
         marks = noise(stage.rng, side, side, stage.distinct_inks(1, 9), 0.8)
         sheet[self._points(sheet)] = np.where(marks, marks, body)
         stage.place(sheet)
@@ -265,7 +278,7 @@ class Landmarks(Family):
     def apply(self, grid: Canvas) -> Canvas:
         sheet = trim(grid)
         expect(sheet.all())
-        return sheet[self._points(sheet)]
+        return np.asarray(sheet[self._points(sheet)])
 
 
 @dataclass(frozen=True)

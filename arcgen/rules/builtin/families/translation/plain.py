@@ -209,7 +209,7 @@ class FaultLine(Family):
         return stage.grid
 
     def apply(self, grid: Canvas) -> Canvas:
-        level, output = only(np.flatnonzero((grid == self.line).all(axis=1))), np.zeros_like(grid)
+        level, output = int(only(np.flatnonzero((grid == self.line).all(axis=1)))), np.zeros_like(grid)
         down, across = (self.reach, 0) if self.slip == "apart" else (0, self.reach)
         Piece(grid[:level], -down, -across * (self.slip == "opposed")).draw(output)
         Piece(grid[level + 1 :], level + 1 + down, across).draw(output)
