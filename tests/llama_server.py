@@ -80,7 +80,7 @@ def llama_server(model, *flags):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [program, "-m", model, "--host", "127.0.0.1", "--port", port, "--threads", 1, *flags]
+    command = [program, "-m", model, "--host", "127.0.0.1", "--port", port, *flags]
     log = model.with_name(f"server-{port}.log")
     with (
         log.open("wb") as stream,
