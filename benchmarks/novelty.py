@@ -1,18 +1,23 @@
 """Recall and cost of the shortlists that find repeated and public rules: `python -m benchmarks.novelty`."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from random import Random
 from time import process_time
+
+import numpy as np
 
 from arcgen.authors.builtin.compose import choose_recipe
 from arcgen.core.slots import Slot
 from arcgen.core.tasks import Grid, Pair, Task, freeze
 from arcgen.core.terminal import show_table
 from arcgen.gates.build import Builder
+from arcgen.gates.known import SIGNATURES_FILE, training_signatures
 from arcgen.gates.novelty import RuleIndex, solved_public_task, solved_public_tasks
 from arcgen.plan.anchors import slot_from_anchor
 from arcgen.rules.builtin.catalog import all_families, rule_key, variants
@@ -146,6 +151,12 @@ def _recolored(task: Task, rng: Random) -> Task:
     return Task(train, test)
 
 
+def store_signatures() -> None:
+    """To be run after a change to the signature's features."""
+    path = Path(__file__).parent.parent / "arcgen" / SIGNATURES_FILE
+    np.savez_compressed(path, signatures=training_signatures(all_public().values()))
+
+
 def main() -> None:
     rows = [
         [
@@ -161,4 +172,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    store_signatures() if sys.argv[1:] == ["--store"] else main()

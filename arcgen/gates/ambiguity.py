@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from arcgen.core.source import RuleSource
-from arcgen.core.tasks import Pair, Task, area
+from arcgen.core.tasks import Grid, Pair, Task, area
 from arcgen.gates.shortcuts import SHORTCUT_COUNT, Shortcut, fitting_shortcuts
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Rule
@@ -12,8 +12,12 @@ from arcgen.rules.rule import Rule
 MAX_REDRAWS = 20
 # Later redraws may show a colour that was kept for the test, since a rival may hang on just that colour.
 _REDRAWS_KEEPING_COLORS = 8
+# A fresh test may be an easier one, so it is the last resort before a paid program is given up.
+_REDRAWS_KEEPING_TESTS = 12
+# A shortcut that still solves the whole task after so many redraws is the rule, not the luck of a draw.
+_REDRAWS_OF_PLAIN_TASK = 3
 
-# Gives the task with a fresh training pair at this position, or None if the draw did not suit it.
+# Gives the task with a fresh pair at this position, or None if the draw did not suit it.
 Redraw = Callable[[Task, int, bool], Task | None]
 
 
@@ -22,27 +26,31 @@ class _Rival:
     """A rival with what is known of it, so that it meets no grid twice."""
 
     rule: Rule
-    fitted: dict[Pair, bool] = field(default_factory=dict)
-    disagrees: bool | None = None
+    answers: dict[Grid, Grid | None] = field(default_factory=dict)
 
     def fits(self, pair: Pair) -> bool:
-        if pair not in self.fitted:
-            self.fitted[pair] = self.rule.fits([pair])
-        return self.fitted[pair]
+        return self._answer(pair.input) == pair.output
+
+    def disputes(self, test: Pair) -> bool:
+        answer = self._answer(test.input)
+        return self.rule.failure_is_telling if answer is None else answer != test.output
 
     def survives(self, task: Task) -> bool:
-        if self.disagrees is False or any(self.fitted.get(pair) is False for pair in task.train):
+        tests = [pair for pair in task.test if pair.output]
+        if not all(self.fits(pair) for pair in task.train if pair.input in self.answers):
+            return False
+        if all(pair.input in self.answers and not self.disputes(pair) for pair in tests):
             return False
         # Most rivals fail on the smallest example, and most of the rest are the rule in other words.
         smallest, *others = sorted(task.train, key=lambda pair: area(pair.input))
-        return self.fits(smallest) and self._disagrees(task) and all(map(self.fits, others))
+        if not self.rule.seldom_differs and not self.fits(smallest):
+            return False
+        return any(map(self.disputes, tests)) and all(map(self.fits, (smallest, *others)))
 
-    def _disagrees(self, task: Task) -> bool:
-        if self.disagrees is None:
-            # A rival that crashes on a test offers a solver no other answer.
-            answered = (pair for pair in task.test if pair.output)
-            self.disagrees = any(self.rule.answer(pair.input) not in (None, pair.output) for pair in answered)
-        return self.disagrees
+    def _answer(self, grid: Grid) -> Grid | None:
+        if grid not in self.answers:
+            self.answers[grid] = self.rule.answer(grid)
+        return self.answers[grid]
 
 
 @dataclass(frozen=True)
@@ -64,13 +72,18 @@ def reject_if_plain(task: Task) -> None:
 
 
 def settle(rule: Rule, task: Task, redraw: Redraw) -> Settled:
-    """Redraw training pairs, never tests, until no rival and no shortcut survives. Raises Rejection."""
+    """Redraw pairs until no rival and no shortcut survives. Raises Rejection."""
     contest = _Contest(rule, task)
+    # The smallest example has refuted most rivals, which would all have to meet its successor.
+    examples = sorted(range(len(task.train)), key=lambda position: -area(task.train[position].input))
+    tests = range(len(task.train), len(task.pairs)) if rule.sandboxed else ()
     redraws = 0
     while contest.survivor_count:
+        if redraws >= _REDRAWS_OF_PLAIN_TASK:
+            reject_if_plain(contest.task)
         if redraws == MAX_REDRAWS:
             raise Rejection("ambiguous", contest.problem())
-        for position in range(len(task.train)):
+        for position in (*examples, *(tests if redraws >= _REDRAWS_KEEPING_TESTS else ())):
             if contest.survivor_count:
                 contest.consider(redraw(contest.task, position, redraws < _REDRAWS_KEEPING_COLORS), position)
         redraws += 1
@@ -78,7 +91,7 @@ def settle(rule: Rule, task: Task, redraw: Redraw) -> Settled:
 
 
 class _Contest:
-    """The best training pairs so far, and the rivals that they have yet to refute."""
+    """The best pairs so far, and the rivals that they have yet to refute."""
 
     task: Task
     _survivors: list[_Rival]
@@ -98,12 +111,13 @@ class _Contest:
         if task is None:
             return
         shortcuts = fitting_shortcuts(task)
-        fresh = task.train[position]
-        if len(shortcuts) >= len(self._shortcuts) and all(rival.fits(fresh) for rival in self._survivors):
+        fresh, is_test = task.pairs[position], position >= len(task.train)
+        stays = (rival.disputes(fresh) if is_test else rival.fits(fresh) for rival in self._survivors)
+        if len(shortcuts) >= len(self._shortcuts) and all(stays):
             return
         survivors = [rival for rival in self.rivals.values() if rival.survives(task)]
         if not survivors and not shortcuts:
-            # Rivals may depend on the examples, and an audit will make them from the final ones.
+            # Rivals depend on the pairs, and an audit will make them from the final ones.
             self._enlist(task)
         elif len(survivors) + len(shortcuts) <= self.survivor_count:
             self.task, self._survivors, self._shortcuts = task, survivors, shortcuts
@@ -112,8 +126,8 @@ class _Contest:
         names = [shortcut.name for shortcut in self._shortcuts]
         names += [rival.rule.sentence for rival in self._survivors]
         return (
-            f"after {MAX_REDRAWS} redraws the training pairs still fit another rule that answers the test "
-            f"differently ({'; '.join(names[:3])}). Make every input show this case, or remove the case"
+            f"after {MAX_REDRAWS} redraws the training pairs still fit another rule that does not give the "
+            f"test's answer ({'; '.join(names[:3])}). Make every input show this case, or remove the case"
         )
 
     def _enlist(self, task: Task) -> None:

@@ -9,6 +9,8 @@ from itertools import groupby
 from threading import Lock
 
 from arcgen.core.tasks import Grid, Pair, Task, area, shape
+from arcgen.gates.signatures import Cells, as_cells
+from arcgen.rules.builtin.parts.canvas import turns_and_flips
 from arcgen.sets.public import PUBLIC_SETS, load_public
 
 # About a 3x4 grid in four colours, or four scattered dots. Less can turn up twice by chance.
@@ -17,15 +19,6 @@ RICH_BITS = 15
 _MOST_HOLDERS = 8
 
 _Outline = tuple[int, ...]
-
-
-def turns_and_flips(grid: Grid) -> list[Grid]:
-    """The grid as it is, flipped left-right, up-down and both ways; then the same for its transpose."""
-    images = []
-    for rows in grid, tuple(zip(*grid, strict=True)):
-        mirrored = tuple(row[::-1] for row in rows)
-        images += [rows, mirrored, rows[::-1], mirrored[::-1]]
-    return images
 
 
 def richness(grid: Grid) -> float:
@@ -122,12 +115,13 @@ def _outline(pair: Pair) -> _Outline:
 
 
 def _normal_form(pair: Pair) -> bytes:
-    return min(map(_renumbered, turns_and_flips(pair.input), turns_and_flips(pair.output)))
+    images = (turns_and_flips(as_cells(grid)) for grid in (pair.input, pair.output))
+    return min(map(_renumbered, *images))
 
 
-def _renumbered(before: Grid, after: Grid) -> bytes:
+def _renumbered(before: Cells, after: Cells) -> bytes:
     """The pair's shapes and cells, with colours numbered in order of appearance."""
-    cells = _cells(before, after)
+    cells = before.tobytes() + after.tobytes()
     order = bytes(sorted(set(cells), key=cells.find))
     numbered = cells.translate(bytes.maketrans(order, bytes(range(len(order)))))
-    return bytes(shape(before) + shape(after)) + numbered
+    return bytes(before.shape + after.shape) + numbered

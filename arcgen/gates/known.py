@@ -1,6 +1,6 @@
 """The tasks that a model may have seen: every public set, and the user's reference if it is another."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from importlib.resources import files
 
@@ -10,11 +10,16 @@ from arcgen.core.tasks import Task
 from arcgen.gates.copies import Copy, PairIndex, public_pairs
 from arcgen.gates.signatures import Signature, signature
 from arcgen.gates.solving import Puzzle
-from arcgen.sets.public import PUBLIC_SETS, all_public
+from arcgen.sets.public import all_public
 from arcgen.sets.reference import Reference
 
 # A task of the user's own reference goes by this and its id, as a public one goes by `set/id`.
 REFERENCE_PREFIX = "reference/"
+SIGNATURES_FILE = "data/public_signatures.npz"
+
+
+def training_signatures(tasks: Iterable[Task]) -> Signature:
+    return np.array([signature(task.train[:3]) for task in tasks])
 
 
 class KnownSet:
@@ -34,7 +39,7 @@ class KnownSet:
 
     @cached_property
     def signatures(self) -> Signature:
-        return np.array([signature(task.train[:3]) for task in self.tasks.values()])
+        return training_signatures(self.tasks.values())
 
     @cached_property
     def often_solved(self) -> list[str]:
@@ -52,6 +57,13 @@ class _PublicSets(KnownSet):
         return public_pairs()
 
     @cached_property
+    def signatures(self) -> Signature:
+        """Stored by `benchmarks.novelty --store`, as every worker would spend a second on them."""
+        with files("arcgen").joinpath(SIGNATURES_FILE).open("rb") as file:
+            stored: Signature = np.load(file)["signatures"]
+        return stored
+
+    @cached_property
     def often_solved(self) -> list[str]:
         return files("arcgen").joinpath("data/often_solved.txt").read_text(encoding="utf-8").split()
 
@@ -66,7 +78,7 @@ def public_sets() -> KnownSet:
 
 
 def known_sets(reference: Reference | None) -> list[KnownSet]:
-    if reference is None or reference.name in PUBLIC_SETS:
+    if reference is None or reference.is_public:
         return [public_sets()]
     if reference.fingerprint not in _references:
         tasks = {REFERENCE_PREFIX + key: task for key, task in reference.tasks.items()}

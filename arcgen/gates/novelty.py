@@ -4,14 +4,19 @@ Trying every pair would grow with the square of the set, so only tasks with clos
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
 
 import numpy as np
 
-from arcgen.core.tasks import Task
+from arcgen.core.tasks import Task, area, shape
+from arcgen.gates.draws import PairSource
 from arcgen.gates.known import known_sets
 from arcgen.gates.signatures import Signature, nearest, signature
 from arcgen.gates.solving import Puzzle, Solver
+from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Rule
 from arcgen.sets.reference import Reference
 
@@ -22,6 +27,11 @@ SANDBOXED_SHORTLIST = 20
 
 # How many matchings of colours the closest tasks get. The others get one.
 _TRIES_BY_RANK = (6, 3, 2)
+# So many of the closest tasks are tried whatever the rule's habits, and even if it declines their first pair.
+_CLOSEST = 6
+# So many are tried even if they could only be a special case of the rule.
+_CLOSE = 12
+_SPECIMEN_PAIRS = 2
 
 
 def solved_public_task(rule: Rule, task: Task, reference: Reference | None = None) -> str | None:
@@ -32,14 +42,32 @@ def solved_public_task(rule: Rule, task: Task, reference: Reference | None = Non
 def solved_public_tasks(
     rule: Rule, task: Task, shortlist: int, reference: Reference | None = None
 ) -> Iterator[str]:
-    """Try that many tasks that look like the rule's own, and those that unlike rules are known to solve."""
-    solver = Solver(rule, task, Puzzle(task.answered_pairs))
-    own = signature(task.answered_pairs)
+    """Try that many tasks that look like the rule's own, and those that unlike rules are known to solve.
+
+    A shortlist that holds a whole set leaves out nothing for the rule's habits either.
+    """
+    own = _entry(_specimen(rule, task) if rule.sandboxed else task, rule)
+    assert own.solver
     for known in known_sets(reference):
-        closest = [known.keys[index] for index in nearest(known.signatures, own, shortlist)]
+        closest = [known.keys[index] for index in nearest(known.signatures, own.signature, shortlist)]
         for rank, key in enumerate(dict.fromkeys(closest + known.often_solved)):
-            if solver.solves(known.puzzle(key), _tries(rank)):
+            puzzle, thorough = known.puzzle(key), rank < _CLOSEST or shortlist >= len(known.keys)
+            in_part = rank < _CLOSE or key in known.often_solved
+            likely = thorough or own.puzzle.habits.allow(puzzle.habits, in_part=in_part)
+            if likely and own.solver.solves(
+                puzzle, _tries(rank), as_is=thorough or in_part, patient=thorough
+            ):
                 yield key
+
+
+def _specimen(rule: Rule, task: Task) -> Task:
+    """Pairs in the task's smallest shapes from a fixed seed, so that a verdict does not hang on the draw."""
+    palette, rng = sorted(task.palette), Random(0)
+    source, pairs = PairSource(rule, palette, None), []
+    for model in sorted(task.answered_pairs, key=lambda pair: area(pair.input))[:_SPECIMEN_PAIRS]:
+        with suppress(Rejection):
+            pairs.append(source.draw(rng, (shape(model.input), shape(model.output)), palette, 1))
+    return Task(tuple(pairs), ()) if len(set(pairs)) > 1 else task
 
 
 def _tries(rank: int) -> int:
@@ -52,9 +80,12 @@ class _Entry:
     solver: Solver | None
     signature: Signature
 
-    def solves(self, other: "_Entry", tries: int) -> bool:
+    def solves(self, other: "_Entry", rank: int) -> bool:
         if self.solver is None:
             return False
+        if rank >= _CLOSEST and not self.puzzle.habits.allow(other.puzzle.habits, in_part=rank < _CLOSE):
+            return False
+        tries = _tries(rank)
         if self.solver.solves(other.puzzle, tries, as_is=tries > 1):
             return True
         if other.puzzle.telling or other.solver is None:
@@ -65,6 +96,8 @@ class _Entry:
         )
 
 
+# A task that passes the check is added next.
+@lru_cache(maxsize=4)
 def _entry(task: Task, rule: Rule | None) -> _Entry:
     puzzle = Puzzle(task.answered_pairs)
     return _Entry(puzzle, Solver(rule, task, puzzle) if rule else None, signature(task.answered_pairs))
@@ -94,6 +127,6 @@ class RuleIndex:
         shortlist = self._shortlist or (SANDBOXED_SHORTLIST if sandboxed else ACCEPTED_SHORTLIST)
         for rank, index in enumerate(nearest(self._signatures, new.signature, shortlist)):
             task_id, old = self._entries[index]
-            if new.solves(old, _tries(rank)) or old.solves(new, _tries(rank)):
+            if new.solves(old, rank) or old.solves(new, rank):
                 return task_id
         return None

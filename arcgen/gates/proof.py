@@ -44,14 +44,16 @@ def prove(rule: Rule, slot: Slot, seed: int, reference: Reference | None = None)
 def _gate(rule: Rule, draft: Task, builder: Builder, reference: Reference | None) -> Proof:
     """The gates after building, which has already cured or rejected every flaw of structure."""
     _replay(rule, draft)
-    reject_if_plain(draft)
+    # A program's verdict is the same for every draw, and a public one is not worth redraws or a repair.
+    if rule.sandboxed:
+        _reject_public_rule(rule, draft, reference)
     settled = settle(rule, draft, builder.redraw)
     task = settled.task
     if settled.redraws:
         _replay(rule, task)
     _reject_copy(known_copies(task, reference), "public_copy")
-    if solved := solved_public_task(rule, task, reference):
-        raise Rejection("public_rule", other=solved)
+    if not rule.sandboxed:
+        _reject_public_rule(rule, task, reference)
     gates = ["structure", "replay", "ambiguity", "public_rule", "copied_grids"]
     return Proof(
         task, rule, {"gates": gates, "rivals_tried": settled.rivals_tried, "redraws": settled.redraws}
@@ -97,6 +99,11 @@ def _replay(rule: Rule, task: Task) -> None:
         rule.check_replay(task)
     except RuleError as error:
         raise Rejection("replay_failed", str(error)) from error
+
+
+def _reject_public_rule(rule: Rule, task: Task, reference: Reference | None) -> None:
+    if solved := solved_public_task(rule, task, reference):
+        raise Rejection("public_rule", other=solved)
 
 
 def _reject_copy(copies: list[Copy], reason: str) -> None:

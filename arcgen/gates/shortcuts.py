@@ -6,20 +6,21 @@ from functools import partial
 from itertools import chain
 
 from arcgen.core.tasks import Grid, Pair, Task, freeze, shape
-from arcgen.gates.copies import turns_and_flips
+from arcgen.gates.signatures import as_cells
+from arcgen.rules.builtin.parts.canvas import turns_and_flips
 
 _Move = Callable[[Grid], Grid]
 
 # In the order of `turns_and_flips`.
 _TURNS = (
     "copying the input",
-    "a left-right flip",
-    "an up-down flip",
-    "a half turn",
-    "a flip over the main diagonal",
     "a clockwise quarter turn",
+    "a half turn",
     "an anticlockwise quarter turn",
+    "a left-right flip",
     "a flip over the other diagonal",
+    "an up-down flip",
+    "a flip over the main diagonal",
 )
 _RESIZINGS = ("enlarging every cell", "repeating the input", "keeping every nth row and column")
 _CROP = "cropping to what is not black"
@@ -64,9 +65,9 @@ def _fitted(train: Sequence[Pair]) -> Iterator[tuple[str, _Move]]:
 def _moves(example: Pair) -> Iterator[tuple[str, _Move]]:
     """The ways of moving cells that give this example's output shape."""
     (rows, cols), (out_rows, out_cols) = shape(example.input), shape(example.output)
-    for number, image in enumerate(turns_and_flips(example.input)):
+    for number, image in enumerate(turns_and_flips(as_cells(example.input))):
         # Trying the first example here spares turning the others for nearly every task.
-        if shape(image) == (out_rows, out_cols) and _learn({}, image, example.output):
+        if image.shape == (out_rows, out_cols) and _learn({}, image.tolist(), example.output):
             yield _TURNS[number], partial(_turned, number)
     if (rows, cols) == (out_rows, out_cols):
         return
@@ -88,8 +89,8 @@ def _color_map(move: _Move, train: Sequence[Pair]) -> list[int] | None:
     return [table.get(color, color) for color in range(10)]
 
 
-def _learn(table: dict[int, int], before: Grid, after: Grid) -> bool:
-    changes = set(zip(chain.from_iterable(before), chain.from_iterable(after), strict=True))
+def _learn(table: dict[int, int], before: Sequence[Sequence[int]], after: Grid) -> bool:
+    changes = zip(chain.from_iterable(before), chain.from_iterable(after), strict=True)
     return all(table.setdefault(old, new) == new for old, new in changes)
 
 
@@ -98,7 +99,7 @@ def _move_and_recolor(move: _Move, table: Sequence[int], grid: Grid) -> Grid:
 
 
 def _turned(number: int, grid: Grid) -> Grid:
-    return turns_and_flips(grid)[number]
+    return freeze(turns_and_flips(as_cells(grid))[number].tolist())
 
 
 def _enlarged(down: int, across: int, grid: Grid) -> Grid:

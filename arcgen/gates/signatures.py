@@ -89,10 +89,10 @@ def _copies_within(whole: Cells, part: Cells) -> list[bool]:
     images = (
         image for side in (part, part.T) for image in (side, side[::-1], side[:, ::-1], side[::-1, ::-1])
     )
-    return [_contains(whole, image) for image in images]
+    return [contains(whole, image) for image in images]
 
 
-def _contains(whole: Cells, part: Cells) -> bool:
+def contains(whole: Cells, part: Cells) -> bool:
     if part.shape[0] > whole.shape[0] or part.shape[1] > whole.shape[1]:
         return False
     # In the whole's bytes, the rows of the part lie a fixed distance apart.

@@ -32,6 +32,10 @@ class Rule(ABC):
     fixed_colors: frozenset[int] | None = None
     # A call into the sandbox costs about ten times as much as one in this process.
     sandboxed: bool = False
+    # Of a rival: it answers most grids as its rule does, so the test is the quickest way to dismiss it.
+    seldom_differs: bool = False
+    # Of a rival: if it fails on a test alone, that test needs the very part which the rival lacks.
+    failure_is_telling: bool = False
 
     @property
     @abstractmethod
@@ -52,6 +56,10 @@ class Rule(ABC):
     def hurried(self, task: Task) -> "Rule":
         """This rule, giving up on a grid that takes far more work than those of its own task."""
         return self
+
+    def unguarded(self, task: Task) -> "Rule | None":
+        """This rule without the checks by which it declines grids unlike its own task's, if it has any."""
+        return None
 
     def answer(self, grid: Grid) -> Grid | None:
         try:

@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arcgen.core.tasks import NO_OUTPUT, Pair, Task, freeze
-from arcgen.gates.copies import RICH_BITS, Copy, PairIndex, richness, turns_and_flips
+from arcgen.gates.copies import RICH_BITS, Copy, PairIndex, richness
 from arcgen.gates.shortcuts import Shortcut, fitting_shortcuts
+from arcgen.gates.signatures import as_cells
 from arcgen.gates.structure import structure_flaws
+from arcgen.rules.builtin.parts.canvas import turns_and_flips
 from tests.gates.rules import shear, speckled, task
 from tests.helpers import grid
 
@@ -98,7 +100,7 @@ def test_no_shortcut_fits_a_real_rule():
 @given(st.integers(0, 99), st.integers(0, 7), st.permutations(range(10)))
 def test_one_rich_pair_is_found_in_any_turn_and_colors(seed, turn, table):
     def disguised(rows):
-        return freeze([table[cell] for cell in row] for row in turns_and_flips(rows)[turn])
+        return freeze([table[cell] for cell in row] for row in turns_and_flips(as_cells(rows))[turn])
 
     original, other = random_task(seed), random_task(seed + 100)
     copied = Pair(disguised(original.train[1].input), disguised(original.train[1].output))

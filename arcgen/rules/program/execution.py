@@ -17,6 +17,7 @@ from arcgen.rules.rule import RuleError
 Result = TypeVar("Result")
 
 _STEPS_LEFT = hidden("steps_left")
+_GIVEN = f"{hidden('decode')}({hidden('grid')})"
 # The interpreter numbers what it is fed: first the prelude, then the program.
 _PROGRAM_FILE = "<python-input-1>"
 
@@ -29,7 +30,9 @@ class Budget:
     seconds: float = 10
 
 
-_LOAD_BUDGET = Budget(steps=1_000_000)
+# The costliest of 32 model-written programs takes 22,000 steps to transform and 1.3 million to draw.
+TRANSFORM_BUDGET = Budget(steps=1_000_000)
+DRAW_BUDGET = Budget(steps=8_000_000, seconds=30)
 
 
 class Executable:
@@ -41,8 +44,13 @@ class Executable:
     def run(self, budget: Budget, work: Callable[["Calls"], Result]) -> Result:
         """Do the work on the program as it is just after loading. Raises RuleError."""
         if self._loaded is None:
-            self._loaded = self._run(_toolkit_loaded(), _LOAD_BUDGET, Calls.load)
+            self._loaded = self._run(_toolkit_loaded(for_rivals=False), TRANSFORM_BUDGET, Calls.load)
         return self._run(self._loaded, budget, work)
+
+    def answer_once(self, budget: Budget, function: str, grid: Grid) -> object:
+        """Load a rival and give the grid to this function of it. Few rivals are asked twice."""
+        snapshot = _toolkit_loaded(for_rivals=True)
+        return self._run(snapshot, budget, lambda calls: calls.load_and_answer(function, grid))
 
     def _run(self, snapshot: bytes, budget: Budget, work: Callable[["Calls"], Result]) -> Result:
         return in_session(snapshot, budget.seconds, lambda session: work(Calls(self, session, budget)))
@@ -61,9 +69,13 @@ class Calls:
         self._spend("loading", f"{self._program.translation.text}\n(None, {_STEPS_LEFT})", {})
         return self._session.snapshot()
 
+    def load_and_answer(self, function: str, grid: Grid) -> object:
+        call = f"{hidden('answer')}({function}, {_GIVEN})"
+        text = f"{self._program.translation.text}\n({call}, {_STEPS_LEFT})"
+        return self._spend("transform", text, _giving(grid))
+
     def transform(self, grid: Grid) -> object:
-        call = f"transform({hidden('decode')}({hidden('grid')}))"
-        return self.evaluate("transform", call, {hidden("grid"): json.dumps(grid)})
+        return self.evaluate("transform", f"transform({_GIVEN})", _giving(grid))
 
     def make_input(self, seed: int, shape: Shape, output_shape: Shape) -> object:
         sizes = ", ".join(map(str, (*shape, *output_shape)))
@@ -107,10 +119,14 @@ class Calls:
         return f"{doing} did not finish in {self._budget.steps:,} steps (loop rounds and calls)"
 
 
+def _giving(grid: Grid) -> dict[str, Any]:
+    return {hidden("grid"): json.dumps(grid)}
+
+
 @cache
-def _toolkit_loaded() -> bytes:
+def _toolkit_loaded(*, for_rivals: bool) -> bytes:
     def load(session: Session) -> bytes:
-        session.run(prelude())
+        session.run(prelude(for_rivals=for_rivals))
         return session.snapshot()
 
     return in_session(None, 60, load)

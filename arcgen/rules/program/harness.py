@@ -9,6 +9,8 @@ from typing import Any
 
 steps_left = 10**6
 lines_reached: set[int] = set()
+# Each a table's number, followed by the positions that lead to the entry.
+entries_read: set[tuple[int, ...]] = set()
 
 
 def step() -> None:
@@ -52,6 +54,27 @@ def attribute_or_method(owner: Any, read: Any, call: Any) -> Any:
         return read(owner)
     except AttributeError:
         return lambda *args, **options: call(owner, *args, **options)
+
+
+def read(number: int, table: Any, keys: Any) -> Any:
+    """Index a table with each key in turn, and note which entries that reads."""
+    path: tuple[int, ...] = (number,)
+    for key in keys:
+        found = table[key]
+        if isinstance(table, dict):
+            positions = [list(table).index(key)]
+        else:
+            positions = list(range(len(table)))[key] if isinstance(key, slice) else [key % len(table)]
+        entries_read.update([(*path, position) for position in positions])
+        table, path = found, (*path, *positions[:1])
+    return table
+
+
+def searched(number: int, table: Any, key: Any) -> Any:
+    """Note the entry that `get`, `index` or `find` is about to find."""
+    if key in table:
+        entries_read.add((number, (list(table) if isinstance(table, dict) else table).index(key)))
+    return key
 
 
 def iterator(items: Any) -> Any:

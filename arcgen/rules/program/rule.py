@@ -1,25 +1,18 @@
 """A rule that a model wrote as a program. It runs only in the sandbox."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from copy import copy
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 from arcgen.core.source import RuleSource
-from arcgen.core.tasks import Grid, MalformedError, Pair, Task, parse_grid
-from arcgen.rules.program.counting import note_lines
-from arcgen.rules.program.edits import Edit, edits_at
-from arcgen.rules.program.execution import Budget, Calls, Executable
+from arcgen.core.tasks import Grid, MalformedError, Task, area, parse_grid
+from arcgen.rules.program.edits import Edit, Kind
+from arcgen.rules.program.execution import DRAW_BUDGET, TRANSFORM_BUDGET, Budget, Calls, Executable
 from arcgen.rules.program.replay import check_purity
+from arcgen.rules.program.rivals import rival_edits, trace, without_guards
 from arcgen.rules.program.syntax import brief, hidden, parse, parse_program
-from arcgen.rules.program.translation import Translation, translate
+from arcgen.rules.program.translation import Editable, Translation, translate
 from arcgen.rules.rule import Draw, Rule, RuleError
 
-# The costliest of 32 model-written programs takes 22,000 steps to transform and 1.3 million to draw.
-TRANSFORM_BUDGET = Budget(steps=1_000_000)
-DRAW_BUDGET = Budget(steps=8_000_000, seconds=30)
-MAX_RIVALS = 120
 MAX_SENTENCE = 1000
 
 # What a rival or a hurried rule may spend, given the most that the rule spends on a grid of its task.
@@ -41,7 +34,6 @@ class ProgramRule(Rule):
 
     def __init__(self, code: str) -> None:
         self._code = code
-        self._budget = TRANSFORM_BUDGET
         self.sentence = _executable(code).run(TRANSFORM_BUDGET, _read_sentence)
 
     @property
@@ -49,62 +41,77 @@ class ProgramRule(Rule):
         return RuleSource("program", self._code)
 
     def make_input(self, draw: Draw) -> Grid | None:
-        made = self._program().run(
+        made = _executable(self._code).run(
             DRAW_BUDGET, lambda calls: calls.make_input(draw.seed, draw.shape, draw.output_shape)
         )
         return None if made is None else _as_grid(made, "make_input")
 
     def transform(self, grid: Grid) -> Grid:
-        return _as_grid(self._program().run(self._budget, lambda calls: calls.transform(grid)), "transform")
+        return self._transform(grid, TRANSFORM_BUDGET)
 
     def check_replay(self, task: Task) -> None:
-        super().check_replay(task)
-        self._program().run(DRAW_BUDGET, lambda calls: check_purity(calls, parse(self._code), task))
+        try:
+            _executable(self._code).run(
+                DRAW_BUDGET, lambda calls: check_purity(calls, parse(self._code), task)
+            )
+        except RuleError:
+            # A pair that is wrong even from clean state is the plainer fault.
+            super().check_replay(task)
+            raise
 
     def rivals(self, task: Task) -> Sequence[Rule]:
-        taught, tested = (self._lines_reached(pairs) for pairs in (task.train, task.test))
-        edits = edits_at(self._code, parse(self._code), taught, tested)
-        budget = self._hurried_budget(task)
-        return [_Rival(self._code, edit, budget) for edit in edits[:MAX_RIVALS]]
+        hurried = _Hurried(self, task)
+        return [_Rival(hurried, edit) for edit in rival_edits(self._code, task)]
 
     def hurried(self, task: Task) -> Rule:
-        twin = copy(self)
-        twin._budget = self._hurried_budget(task)
-        return twin
+        return _Hurried(self, task)
 
-    def _lines_reached(self, pairs: Sequence[Pair]) -> set[int]:
-        return {line for pair in pairs for line in _trace(self._code, pair.input).lines}
+    def unguarded(self, task: Task) -> Rule | None:
+        edit = without_guards(self._code, task)
+        return _Rival(_Hurried(self, task), edit) if edit else None
 
-    def _hurried_budget(self, task: Task) -> Budget:
-        steps = max(_trace(self._code, pair.input).steps for pair in task.pairs)
-        return Budget(_HURRIED_STEPS_FACTOR * steps + _HURRIED_STEPS_EXTRA, _HURRIED_SECONDS)
+    def _transform(self, grid: Grid, budget: Budget) -> Grid:
+        return _as_grid(_executable(self._code).run(budget, lambda calls: calls.transform(grid)), "transform")
 
-    def _program(self) -> Executable:
-        return _executable(self._code)
+
+class _Hurried(ProgramRule):
+    def __init__(self, rule: ProgramRule, task: Task) -> None:
+        self._code, self.sentence = rule._code, rule.sentence
+        self._steps = _HURRIED_STEPS_FACTOR * trace(self._code, task.pairs).steps + _HURRIED_STEPS_EXTRA
+        self._area = max(area(pair.input) for pair in task.pairs)
+
+    def transform(self, grid: Grid) -> Grid:
+        return self._transform(grid, self.budget(grid))
+
+    def budget(self, grid: Grid) -> Budget:
+        """A grid larger than the task's own gets more in proportion."""
+        steps = self._steps * max(area(grid), self._area) // self._area
+        return Budget(min(steps, TRANSFORM_BUDGET.steps), _HURRIED_SECONDS)
 
 
 class _Rival(ProgramRule):
-    """Its sentence names the edit. It is loaded on its first call, and one that cannot load never answers."""
+    """Its sentence names the edit. One that cannot load never answers."""
 
-    def __init__(self, original: str, edit: Edit, budget: Budget) -> None:
-        self._code = edit.apply(original)
-        self._budget = budget
-        self.sentence = edit.describe(original)
-        self._original = original
-        self._part = edit.part
-        self._edited: Executable | None = None
+    def __init__(self, rule: _Hurried, edit: Edit) -> None:
+        self._code = rule._code
+        self._budget = rule.budget
+        self._edit = edit
+        self.sentence = edit.description
+        self.seldom_differs = edit.kind <= Kind.BOUND
+        self.failure_is_telling = edit.kind in (Kind.UNTAUGHT, Kind.BOUND, Kind.ENTRY)
 
-    def _program(self) -> Executable:
-        if self._edited is None:
-            statement = parse(self._code).body[self._part]
-            translation = _translation(self._original).replacing(self._part, statement)
-            self._edited = Executable(self._code, translation)
-        return self._edited
+    @property
+    def source(self) -> RuleSource:
+        """Tells rivals apart. It is never saved."""
+        return RuleSource("rival", repr((self._edit.replacements, self._edit.epilogue, self._edit.function)))
 
+    def transform(self, grid: Grid) -> Grid:
+        return _as_grid(self._edited.answer_once(self._budget(grid), self._edit.function, grid), "transform")
 
-class _Trace(NamedTuple):
-    lines: frozenset[int]
-    steps: int
+    @cached_property
+    def _edited(self) -> Executable:
+        text = _editable(self._code).text(self._edit.replacements)
+        return Executable(self._code, Translation(f"{text}\n{self._edit.epilogue}", ()))
 
 
 # A translation is small and slow to make; a loaded program is large and quick to make.
@@ -119,22 +126,8 @@ def _executable(code: str) -> Executable:
 
 
 @lru_cache(maxsize=64)
-def _tracing(code: str) -> Executable:
-    tree = parse(code)
-    note_lines(tree)
-    return Executable(code, translate(tree))
-
-
-@lru_cache(maxsize=1024)
-def _trace(code: str, grid: Grid) -> _Trace:
-    """What `transform` does on this grid, up to its end or its failure."""
-
-    def watch(calls: Calls) -> _Trace:
-        with suppress(RuleError):
-            calls.transform(grid)
-        return _Trace(frozenset(calls.evaluate("transform", hidden("lines_reached"))), calls.most_steps)
-
-    return _tracing(code).run(TRANSFORM_BUDGET, watch)
+def _editable(code: str) -> Editable:
+    return Editable(code)
 
 
 def _read_sentence(calls: Calls) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import datetime
 from functools import cache
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from pydantic_monty import Monty, MontyCrashedError, MontySession, OSPolicy, ResourceLimits
@@ -78,6 +79,9 @@ def _pool() -> Monty:
 
 @cache
 def _start_pool() -> Monty:
+    # The client looks for this optional package on every call, and a failed search takes a third of it.
+    if find_spec("opentelemetry") is None:
+        sys.modules["opentelemetry"] = None  # type: ignore[assignment]
     pool = Monty(
         max_processes=core_count(),
         execution_clock="cpu" if _CPU_CLOCK else "wall",

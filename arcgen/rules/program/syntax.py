@@ -5,6 +5,7 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
+from itertools import accumulate
 
 from arcgen.rules.rule import RuleError
 
@@ -16,8 +17,12 @@ _PREFIX = "_arc_"
 # These reach variables by a name made at run time, which would get round the prefix and the step count.
 _REFUSED = frozenset({"eval", "exec", "locals"})
 _FILENAME = "<program>"
+# The fields that hold statements, directly or in clauses, in reading order.
+_BLOCKS = ("body", "cases", "handlers", "orelse", "finalbody")
 # CPython 3.11 keeps the parser's depth in shared state, and fails when two threads interleave.
 _PARSER = threading.Lock()
+
+Place = tuple[type, int, int, int, int]
 
 warnings.filterwarnings("ignore", module=_FILENAME)
 
@@ -95,11 +100,29 @@ def harness_call(name: str, *args: ast.expr) -> ast.Call:
 
 def statements(node: ast.AST) -> Iterator[ast.stmt]:
     """Every statement within the node, in reading order."""
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.stmt):
-            yield child
-        if not isinstance(child, ast.expr):
+    for block in _BLOCKS:
+        for child in getattr(node, block, ()):
+            if isinstance(child, ast.stmt):
+                yield child
             yield from statements(child)
+
+
+def own_parts(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and all within it, but for nested statements, and for patterns and f-strings."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.stmt | ast.pattern | ast.JoinedStr | ast.expr_context):
+            yield from own_parts(child)
+
+
+def place_of(node: ast.stmt | ast.expr) -> Place:
+    """What names a node across separate parses of one source."""
+    return type(node), node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0
+
+
+def line_starts(text: bytes) -> list[int]:
+    """The offset of each line, by its number."""
+    return [0, 0, *accumulate(map(len, text.splitlines(keepends=True)))]
 
 
 def bound_names(node: ast.AST) -> set[str]:
@@ -129,10 +152,19 @@ def needed_statements(tree: ast.Module, names: set[str]) -> list[ast.stmt]:
     """The top-level statements on which these names may depend, in order."""
     needed: set[ast.stmt] = set()
     wanted = set(names)
-    while found := [s for s in tree.body if s not in needed and _may_change(s) & wanted]:
+    changes = {statement: _may_change(statement) for statement in tree.body}
+    while found := [s for s in tree.body if s not in needed and changes[s] & wanted]:
         needed.update(found)
         wanted.update(*map(mentioned_names, found))
     return [statement for statement in tree.body if statement in needed]
+
+
+def transform_alone(code: str) -> ast.Module:
+    """The program without the functions that only `make_input` needs, which are most of it."""
+    tree = parse(code)
+    at_loading = [statement for statement in tree.body if not isinstance(statement, ast.FunctionDef)]
+    kept = {*at_loading, *needed_statements(tree, {"transform"}.union(*map(mentioned_names, at_loading)))}
+    return ast.Module([statement for statement in tree.body if statement in kept], [])
 
 
 def _may_change(statement: ast.stmt) -> set[str]:

@@ -5,8 +5,8 @@ from random import Random
 Rows = list[list[int]]
 Cell = tuple[int, int]
 
-_SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
-_AROUND = (*_SIDES, (-1, -1), (-1, 1), (1, -1), (1, 1))
+SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
+AROUND = (*SIDES, (-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
 def blank(rows: int, cols: int, color: int = 0) -> Rows:
@@ -34,27 +34,36 @@ def cells(grid: Rows, color: int | None = None) -> list[Cell]:
 
 def objects(grid: Rows, diagonal: bool = False, multicolor: bool = False) -> list[list[Cell]]:
     """Connected groups of cells that are not black. Groups and their cells are in reading order."""
-    kinds = {(r, c): 1 if multicolor else grid[r][c] for r, c in cells(grid)}
-    return _groups(kinds, _AROUND if diagonal else _SIDES)
+    kinds = [[1 if value else 0 for value in row] for row in grid] if multicolor else grid
+    return connected(kinds, AROUND if diagonal else SIDES)
 
 
 def regions(grid: Rows, color: int = 0) -> list[list[Cell]]:
     """4-connected groups of one colour. Groups and their cells are in reading order."""
-    return _groups(dict.fromkeys(cells(grid, color), 1), _SIDES)
+    return connected(paint(blank(*size(grid)), cells(grid, color), 1), SIDES)
 
 
-def _groups(kinds: dict[Cell, int], moves: tuple[Cell, ...]) -> list[list[Cell]]:
+def connected(kinds: Rows, moves: tuple[Cell, ...]) -> list[list[Cell]]:
+    """Groups of equal cells that are not 0. One flat list with a rim of zeros needs no check of bounds."""
+    width = max([0, *map(len, kinds)]) + 1
+    flat = [0] * (width + 1)
+    for row in kinds:
+        flat.extend(row)
+        flat.extend([0] * (width - len(row)))
+    flat.extend([0] * (width + 1))
+    offsets = [dr * width + dc for dr, dc in moves]
     groups = []
-    for start in list(kinds):
-        if start in kinds:
-            kind = kinds.pop(start)
+    for start in [at for at in range(len(flat)) if flat[at]]:
+        kind = flat[start]
+        if kind:
+            flat[start] = 0
             group = [start]
-            for r, c in group:
-                joined = [(r + dr, c + dc) for dr, dc in moves if kinds.get((r + dr, c + dc)) == kind]
-                for cell in joined:
-                    kinds.pop(cell)
-                group.extend(joined)
-            groups.append(sorted(group))
+            for at in group:
+                for offset in offsets:
+                    if flat[at + offset] == kind:
+                        flat[at + offset] = 0
+                        group.append(at + offset)
+            groups.append([divmod(at - width - 1, width) for at in sorted(group)])
     return groups
 
 
@@ -134,7 +143,7 @@ def blob(rng: Random, n: int, rows: int, cols: int) -> list[Cell]:
     while frontier and len(grown) < n:
         r, c = frontier.pop(rng.randrange(len(frontier)))
         grown.append((r, c))
-        for dr, dc in _SIDES:
+        for dr, dc in SIDES:
             cell = (r + dr, c + dc)
             if 0 <= cell[0] < rows and 0 <= cell[1] < cols and cell not in seen:
                 seen.add(cell)

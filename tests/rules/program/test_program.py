@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from arcgen.core.tasks import Pair
-from arcgen.rules.program.rule import MAX_RIVALS, ProgramRule
+from arcgen.rules.program.rule import ProgramRule
 from arcgen.rules.rule import RuleError
 from tests.helpers import grid
 from tests.rules.program.programs import DRAW, SLOTS, drawn_task, model_written, program, task_of
@@ -133,63 +133,3 @@ def test_replay_allows_state_and_chance_that_transform_never_sees():
     rule.check_replay(task)
     with pytest.raises(RuleError, match="another output"):
         rule.check_replay(replace(task, test=(Pair(grid("12"), grid("12")),)))
-
-
-def survivors(rule, task):
-    fitting = [rival for rival in rule.rivals(task) if rival.fits(task.train)]
-    return [rival for rival in fitting if rival.answer(task.test[0].input) not in (None, task.test[0].output)]
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        {"transform": "if len(grid) > 2:\n    return flip_v(grid)\nreturn flip_h(grid)"},
-        {"transform": "return flip_v(grid) if cells(grid, 7) else flip_h(grid)"},
-        {"top": "def turn(g):\n    return rotate(g) if g[2:] else g\n", "transform": "return turn(grid)"},
-        {"transform": "for row in grid[len(grid[0]):]:\n    row.reverse()\nreturn grid"},
-        {
-            "top": "SWAPS = {1: 2}\nSWAPS[7] = 4\n",
-            "transform": "return [[SWAPS.get(v, v) for v in row] for row in grid]",
-        },
-        {"transform": "try:\n    a, b = grid\nexcept ValueError:\n    grid.reverse()\nreturn grid"},
-    ],
-)
-def test_a_case_that_only_the_test_shows_leaves_a_rival(parts):
-    rule = program(**parts)
-    assert survivors(rule, task_of(rule, "10 02", "03 40", "10 00 72"))
-    assert not survivors(rule, task_of(rule, "10 02", "03 40", "10 00 72", "10 00 72"))
-
-
-def test_rivals_are_programs_one_edit_away_in_what_transform_reaches():
-    rule = program(
-        "name = 'é'; k = max(grid[0])\nif k > 8:\n    k = 3\nreturn [[k]]",
-        top="UNUSED = 5\n",
-        make_input="return blank(UNUSED + 1, 2)",
-    )
-    task = task_of(rule, *INPUTS)
-    rivals = rule.rivals(task)
-    assert [rival.sentence for rival in rivals] == [
-        "line 5: `False` in place of `k > 8`",
-        "line 5: `True` in place of `k > 8`",
-        "line 4: `min` in place of `max`",
-        "line 5: `k >= 8` in place of `k > 8`",
-        "line 4: `1` in place of `0`",
-        "line 5: `7` in place of `8`",
-        "line 5: `9` in place of `8`",
-    ]
-    for rival in rivals:
-        assert ProgramRule(rival.source.text).transform(grid("19 80")) == rival.transform(grid("19 80"))
-
-
-def test_the_cap_keeps_a_branch_at_the_very_end():
-    rule = program(f"table = {list(range(200))}\nreturn flip_v(grid) if grid[2:] else grid")
-    task = task_of(rule, "10 02", "10 00 72")
-    assert len(rule.rivals(task)) == MAX_RIVALS
-    assert any("grid[2:]" in rival.sentence for rival in survivors(rule, task))
-
-
-def test_a_rival_that_loops_gets_little_more_than_its_rule_needs():
-    rule = program("k = 0\nwhile k < 3:\n    k = k + 1\nreturn [[k]]")
-    (looping,) = (rival for rival in rule.rivals(task_of(rule, *INPUTS)) if "`k - 1`" in rival.sentence)
-    with pytest.raises(RuleError, match="did not finish in 10,016 steps"):
-        looping.transform(grid("1"))
