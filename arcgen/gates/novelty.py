@@ -13,7 +13,7 @@ import numpy as np
 
 from arcgen.core.tasks import Task, area, shape
 from arcgen.gates.draws import PairSource
-from arcgen.gates.known import known_sets
+from arcgen.gates.known import known_sets, public_sets
 from arcgen.gates.signatures import Signature, nearest, signature
 from arcgen.gates.solving import Puzzle, Solver
 from arcgen.rules.rejection import Rejection
@@ -40,7 +40,7 @@ def solved_public_task(rule: Rule, task: Task, reference: Reference | None = Non
 
 
 def solved_public_tasks(
-    rule: Rule, task: Task, shortlist: int, reference: Reference | None = None
+    rule: Rule, task: Task, shortlist: int, reference: Reference | None = None, *, trust_survey: bool = False
 ) -> Iterator[str]:
     """Try that many tasks that look like the rule's own, and those that unlike rules are known to solve.
 
@@ -50,7 +50,9 @@ def solved_public_tasks(
     assert own.solver
     for known in known_sets(reference):
         closest = [known.keys[index] for index in nearest(known.signatures, own.signature, shortlist)]
-        for rank, key in enumerate(dict.fromkeys(closest + known.often_solved)):
+        surveyed = trust_survey and rule.surveyed and known is public_sets()
+        keys = closest[:_CLOSEST] if surveyed else closest + known.often_solved
+        for rank, key in enumerate(dict.fromkeys(keys)):
             puzzle, thorough = known.puzzle(key), rank < _CLOSEST or shortlist >= len(known.keys)
             in_part = rank < _CLOSE or key in known.often_solved
             likely = thorough or own.puzzle.habits.allow(puzzle.habits, in_part=in_part)

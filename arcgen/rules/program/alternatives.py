@@ -20,6 +20,9 @@ from arcgen.rules.program.toolkit import (
     size,
 )
 
+# The commonest colour is surely the background if it has this share of the cells.
+_CLEAR_BACKGROUND = 0.4
+
 given: Rows = []
 background = 0
 
@@ -41,7 +44,10 @@ def widened(transform: Any, keep_overflow: bool) -> Any:
     """The rule with a rim of background round the grid, so that nothing meets the edge where it did."""
 
     def on_wider_grid(grid: Rows) -> Any:
-        rim = [background] * (len(grid[0]) + 2)
+        rows, cols = size(grid)
+        if len(cells(grid, background)) < _CLEAR_BACKGROUND * rows * cols:
+            return transform(grid)
+        rim = [background] * (cols + 2)
         wide = [list(rim), *[[background, *row, background] for row in grid], list(rim)]
         result = transform(copy(wide))
         if size(result) != size(wide):

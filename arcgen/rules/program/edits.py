@@ -32,7 +32,6 @@ class Kind(IntEnum):
     ENTRY = 5
     CONSTANT = 6
     ARITHMETIC = 7
-    INDEX = 8
 
 
 @dataclass(frozen=True)
@@ -71,15 +70,12 @@ def general_edits(statement: ast.stmt, untaught: set[int], data: set[ast.AST]) -
     if statement.lineno in untaught and isinstance(statement, _SIMPLE_STATEMENTS):
         yield replacing(Kind.UNTAUGHT, statement, "None", "nothing is done")
     parts = [part for part in own_parts(statement) if part not in data]
-    positions = {part.slice for part in parts if isinstance(part, ast.Subscript)}
     for part in parts:
         for condition, forced in _forced_conditions(part):
             yield replacing(Kind.BRANCH, condition, forced)
         if isinstance(part, ast.expr):
             for kind, new in _changes(part):
-                yield replacing(
-                    Kind.INDEX if part in positions and kind is Kind.CONSTANT else kind, part, new
-                )
+                yield replacing(kind, part, new)
 
 
 def _changes(node: ast.expr) -> Iterator[tuple[Kind, ast.expr]]:
