@@ -46,7 +46,7 @@ def specimens(path: Path = BATCH) -> list[Specimen]:
 
 
 def outcomes(specimen: Specimen, count: int) -> Iterator[tuple[str, str]]:
-    """What the ambiguity gate makes of the first drafts that have the flaw, or of any drafts if it is sound."""
+    """What the ambiguity gate makes of the first drafts with the flaw, or of any if it is sound."""
     for rule, builder, draft in islice(_drafts(specimen), count):
         try:
             task = settle(rule, draft, builder.redraw).task

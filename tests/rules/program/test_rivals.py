@@ -31,40 +31,138 @@ def doubts(rule, *inputs):
         (EACH_DOT.format("c += 1; c %= 5; out[r][c] = 1"), "", AWAY_FROM_EDGE, AT_EDGE, "nothing wraps"),
         (EACH_DOT.format("out[r][c - 1] = 1"), "", AWAY_FROM_EDGE, "40000 00000", "nor wraps"),
         ("return [row[-1:] + row[:-1] for row in grid]", "", AWAY_FROM_EDGE, AT_EDGE, "nor wraps"),
-        (EACH_DOT.format("paint(out, rect(r, c, r, c + 1), 1)"), "", AWAY_FROM_EDGE, AT_EDGE, "left out whole"),
+        (
+            EACH_DOT.format("paint(out, rect(r, c, r, c + 1), 1)"),
+            "",
+            AWAY_FROM_EDGE,
+            AT_EDGE,
+            "left out whole",
+        ),
         (EACH_DOT.format("paste(out, [[1, 2]], r, c)"), "", AWAY_FROM_EDGE, AT_EDGE, "left out whole"),
         (EACH_DOT.format("out[r][min(c + 1, 4)] = 1"), "", AWAY_FROM_EDGE, AT_EDGE, "in place of `min("),
-        (EACH_DOT.format("if inside(out, r, c + 1): out[r][c + 1] = 1"), "", AWAY_FROM_EDGE, AT_EDGE, "meets the edge"),
+        (
+            EACH_DOT.format("if inside(out, r, c + 1): out[r][c + 1] = 1"),
+            "",
+            AWAY_FROM_EDGE,
+            AT_EDGE,
+            "meets the edge",
+        ),
         ("return [[0, *row[:-1]] for row in grid]", "", AWAY_FROM_EDGE, AT_EDGE, "grid grows"),
         ("return paste(copy(grid), grid, 0, 1)", "", ("1000", "0200"), "1200", "on top"),
-        ("r, c = cells(grid)[0]\nreturn crop(grid, r, c, r, c + 1)", "", AWAY_FROM_EDGE, AT_EDGE, "past the edge"),
+        (
+            "r, c = cells(grid)[0]\nreturn crop(grid, r, c, r, c + 1)",
+            "",
+            AWAY_FROM_EDGE,
+            AT_EDGE,
+            "past the edge",
+        ),
         ("return crop(grid, *bbox(max(objects(grid), key=len)))", "", UNEQUAL, "11022", "a tie"),
-        ("return crop(grid, *bbox(max((len(o), o) for o in objects(grid))[1]))", "", UNEQUAL, "11022", "a tie"),
-        ("found = objects(grid)\nfound.sort(key=len)\nreturn crop(grid, *bbox(found[0]))", "", UNEQUAL, "11022", "a tie"),
-        ("return [[Counter(grid[0]).most_common(1)[0][0]]]", "from collections import Counter\n", ("112", "344"), "5566", "a tie"),
+        (
+            "return crop(grid, *bbox(max((len(o), o) for o in objects(grid))[1]))",
+            "",
+            UNEQUAL,
+            "11022",
+            "a tie",
+        ),
+        (
+            "found = objects(grid)\nfound.sort(key=len)\nreturn crop(grid, *bbox(found[0]))",
+            "",
+            UNEQUAL,
+            "11022",
+            "a tie",
+        ),
+        (
+            "return [[Counter(grid[0]).most_common(1)[0][0]]]",
+            "from collections import Counter\n",
+            ("112", "344"),
+            "5566",
+            "a tie",
+        ),
         ("return [[grid[0].index(max(grid[0]))]]", "", ("121", "311"), "144", "a tie"),
         ("return [[len(objects(grid))]]", "", ("101 000", "110 000"), "100 010", "at a corner"),
         ("return [[len(objects(grid, True))]]", "", ("102", "110"), "120", "another colour"),
         ("return [[len(regions(grid))]]", "", ("010 111", "001 111"), "011 101", "at a corner"),
         ("return paste([[5, 5]], grid, 0, 0)", "", ("12", "34"), "10", "not transparent"),
-        (EACH_DOT.format("paint(out, rect(r, c, r, c + 2), grid[r][c])"), "", ("100200", "300400"), "560000", "on top"),
+        (
+            EACH_DOT.format("paint(out, rect(r, c, r, c + 2), grid[r][c])"),
+            "",
+            ("100200", "300400"),
+            "560000",
+            "on top",
+        ),
         ("return [[T[grid[0][0]]]]", "T = {1: 5, 2: 7, 3: 4, 4: 9}\n", ONE_TO_THREE, "4", "entry 3"),
-        ("return [[T.get(grid[0][0], 0)]]", "T = dict(zip(range(1, 5), (5, 7, 4, 9)))\n", ONE_TO_THREE, "4", "entry 3"),
+        (
+            "return [[T.get(grid[0][0], 0)]]",
+            "T = dict(zip(range(1, 5), (5, 7, 4, 9)))\n",
+            ONE_TO_THREE,
+            "4",
+            "entry 3",
+        ),
         ("return G[grid[0][0] * 4]", f"G = {GLYPHS}\n", ONE_TO_THREE, "9", "entry 36"),
-        ("t = [[1, 2], [3, 4]]\nreturn [[t[grid[0][0]][grid[0][1]]]]", "", ("00", "01", "10"), "11", "entry 1, 1"),
-        ("k = grid[0][0]\nreturn [list(map(int, '0057314692'[2 * k : 2 * k + 2]))]", "", ONE_TO_THREE, "4", "entry 8"),
+        (
+            "t = [[1, 2], [3, 4]]\nreturn [[t[grid[0][0]][grid[0][1]]]]",
+            "",
+            ("00", "01", "10"),
+            "11",
+            "entry 1, 1",
+        ),
+        (
+            "k = grid[0][0]\nreturn [list(map(int, '0057314692'[2 * k : 2 * k + 2]))]",
+            "",
+            ONE_TO_THREE,
+            "4",
+            "entry 8",
+        ),
         ("return [[int(S[grid[0][0]])]]", "S = '0 5 7 4 9'.split()\n", ONE_TO_THREE, "4", "entry 4"),
-        ("return [[int(w[1]) for w in '15 27 34 49'.split() if int(w[0]) in grid[0]]]", "", ONE_TO_THREE, "4", "part 3"),
-        ("return [[b for a, b in T if a in grid[0]]]", "T = [(1, 5), (2, 7), (3, 4), (4, 9), (5, 1)]\n", ONE_TO_THREE, "45", "(4, 9)"),
-        ("if len(grid) > 2:\n    return flip_v(grid)\nreturn flip_h(grid)", "", ("12", "34"), "1 2 3", "len(grid) > 2"),
+        (
+            "return [[int(w[1]) for w in '15 27 34 49'.split() if int(w[0]) in grid[0]]]",
+            "",
+            ONE_TO_THREE,
+            "4",
+            "part 3",
+        ),
+        (
+            "return [[b for a, b in T if a in grid[0]]]",
+            "T = [(1, 5), (2, 7), (3, 4), (4, 9), (5, 1)]\n",
+            ONE_TO_THREE,
+            "45",
+            "(4, 9)",
+        ),
+        (
+            "if len(grid) > 2:\n    return flip_v(grid)\nreturn flip_h(grid)",
+            "",
+            ("12", "34"),
+            "1 2 3",
+            "len(grid) > 2",
+        ),
         ("return flip_v(grid) if cells(grid, 7) else flip_h(grid)", "", ("12", "34"), "72", "cells(grid, 7)"),
-        ("for row in grid[2:]:\n    row.reverse()\nreturn grid", "", ("12", "34"), "12 12 34", "row.reverse()"),
-        ("try:\n    a, b = grid\nexcept ValueError:\n    grid.reverse()\nreturn grid", "", ("1 2",), "1 2 3", "reverse()"),
+        (
+            "for row in grid[2:]:\n    row.reverse()\nreturn grid",
+            "",
+            ("12", "34"),
+            "12 12 34",
+            "row.reverse()",
+        ),
+        (
+            "try:\n    a, b = grid\nexcept ValueError:\n    grid.reverse()\nreturn grid",
+            "",
+            ("1 2",),
+            "1 2 3",
+            "reverse()",
+        ),
         ("return [[T.get(v, v) for v in grid[0]]]", "T = {1: 2}\nT[7] = 4\n", ("13", "31"), "17", "entry 1"),
-        ("return [[T[grid[0][0]]]]", "def fill():\n    global T\n    T = [0, 5, 7, 4, 9]\nfill()\n", ONE_TO_THREE, "4", "9"),
+        (
+            "return [[T[grid[0][0]]]]",
+            "def fill():\n    global T\n    T = [0, 5, 7, 4, 9]\nfill()\n",
+            ONE_TO_THREE,
+            "4",
+            "9",
+        ),
     ],
-)  # fmt: skip
-def test_what_only_the_test_needs_leaves_a_rival_until_an_example_shows_it(transform, top, examples, test, named):
+)
+def test_what_only_the_test_needs_leaves_a_rival_until_an_example_shows_it(
+    transform, top, examples, test, named
+):
     rule = program(transform, top=top)
     assert named in doubts(rule, *examples, test)
     assert not doubts(rule, *examples, test, test)
@@ -80,7 +178,9 @@ def case(name):
     return ProgramRule((DATA / f"rules/{name}.txt").read_text()), slot_from_json(slot, name)
 
 
-@pytest.mark.parametrize(("name", "named"), [("wrap_only_in_test", "wraps"), ("touch_only_in_test", "grazed")])
+@pytest.mark.parametrize(
+    ("name", "named"), [("wrap_only_in_test", "wraps"), ("touch_only_in_test", "grazed")]
+)
 def test_a_program_that_never_shows_its_case_is_told_which(name, named):
     with pytest.raises(Rejection, match=f"ambiguous: .*{named}"):
         prove(*case(name), 0)
