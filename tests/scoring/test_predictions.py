@@ -176,3 +176,9 @@ def test_the_examples_on_a_real_run(tmp_path, monkeypatch, score):
     for section in (read_scores(run)[name] for name in ("private", "public")):
         assert section["outcomes"]["wrong"] == section["test_pairs"]
     assert read_scores(run)["private"]["families"] == 16
+
+    [code] = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/scoring.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    exec(code, {})
+    assert read_scores(run / "scores/function-mirror")["public"]["n"] == 20
