@@ -1,4 +1,5 @@
 import io
+import re
 import runpy
 import shutil
 from collections import Counter
