@@ -15,7 +15,7 @@ _REDRAWS_KEEPING_COLORS = 8
 # A fresh test may be an easier one, so it is the last resort before a paid program is given up.
 _REDRAWS_KEEPING_TESTS = 12
 # A shortcut that still solves the whole task after so many redraws is the rule, not the luck of a draw.
-_REDRAWS_OF_PLAIN_TASK = 3
+_REDRAWS_OF_PLAIN_TASK = 8
 
 # Gives the task with a fresh pair at this position, or None if the draw did not suit it.
 Redraw = Callable[[Task, int, bool], Task | None]

@@ -54,12 +54,12 @@ def solved_public_tasks(
         keys = closest[:_CLOSEST] if surveyed else closest + known.often_solved
         for rank, key in enumerate(dict.fromkeys(keys)):
             puzzle, thorough = known.puzzle(key), rank < _CLOSEST or shortlist >= len(known.keys)
-            in_part = rank < _CLOSE or key in known.often_solved
-            likely = thorough or own.puzzle.habits.allow(puzzle.habits, in_part=in_part)
-            if likely and own.solver.solves(
-                puzzle, _tries(rank), as_is=thorough or in_part, patient=thorough
-            ):
-                yield key
+            suspect = thorough or rank < _CLOSE or key in known.often_solved
+            if thorough or own.puzzle.habits.allow(puzzle.habits, in_part=suspect):
+                # A built-in rule declines only where it has no answer; a program may crash for any reason.
+                patient = suspect if rule.sandboxed else thorough
+                if own.solver.solves(puzzle, _tries(rank), as_is=suspect, patient=patient):
+                    yield key
 
 
 def _specimen(rule: Rule, task: Task) -> Task:

@@ -144,6 +144,16 @@ def test_a_rule_that_a_shortcut_solves_is_too_plain():
     assert (refused.reason, "an up-down flip" in refused.problem) == ("too_plain", True)
 
 
+def test_a_rule_is_not_too_plain_because_of_one_draw():
+    rule = Toy(change=lambda rows: shear(rows) if rows[0][0] == 1 else rows[::-1])
+    drafts = {seed: Builder(rule, slot(), seed).build() for seed in range(8)}
+    unlucky = [seed for seed in drafts if any(s.solves_tests for s in fitting_shortcuts(drafts[seed]))]
+    assert unlucky
+    for seed in unlucky:
+        builder = Builder(rule, slot(), seed)
+        assert not fitting_shortcuts(settle(rule, builder.build(), builder.redraw).task)
+
+
 @pytest.mark.parametrize(
     "name", ["s12", "s18", *(pytest.param(name, marks=pytest.mark.slow) for name in ("s06", "s07"))]
 )

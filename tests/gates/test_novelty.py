@@ -1,3 +1,5 @@
+import json
+import pickle
 from random import Random
 
 import pytest
@@ -5,11 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arcgen.core.tasks import Pair, Task, freeze
+from arcgen.gates.build import Builder
+from arcgen.gates.copies import Copy
+from arcgen.gates.habits import Habits
+from arcgen.gates.known import copying_tasks, public_sets, training_signatures
 from arcgen.gates.novelty import RuleIndex, solved_public_task
+from arcgen.gates.proof import check_typed, prove
 from arcgen.gates.signatures import signature
-from arcgen.rules.rule import Draw
 from arcgen.sets.public import all_public
+from arcgen.sets.reference import load_reference
 from benchmarks.novelty import measure_novelty
+from tests.gates.rules import Toy, rejection, slot, task
 from tests.rules.program.programs import SLOTS, drawn_task, model_written, program, task_of
 
 
@@ -102,28 +110,77 @@ def test_a_new_rule_passes(name):
     assert solved_public_task(model_written(name), drawn_task(name)) is None
 
 
-def test_a_public_rule_is_caught_in_other_colors_and_sizes():
-    rule = program(
-        """
-        rows, cols = size(grid)
-        for region in regions(grid):
-            if all(0 < r < rows - 1 and 0 < c < cols - 1 for r, c in region):
-                paint(grid, region, 9)
-        return grid
-        """,
-        make_input="""
-        grid = paint(blank(rows, cols), rng.sample(rect(0, 0, rows - 1, cols - 1), 20), 5)
-        for top, left in [(1, rng.randint(0, 8)), (7, rng.randint(0, 8))]:
-            paint(grid, outline(top, left, top + rng.randint(2, 4), left + rng.randint(2, 4)), 5)
-        return grid
-        """,
+FILL_ENCLOSED = """
+rows, cols = size(grid)
+for region in regions(grid):
+    if all(0 < r < rows - 1 and 0 < c < cols - 1 for r, c in region):
+        paint(grid, region, 9)
+return grid
+"""
+TWO_BOXES = """
+grid = paint(blank(rows, cols), rng.sample(rect(0, 0, rows - 1, cols - 1), 20), 5)
+for top, left in [(1, rng.randint(0, 8)), (7, rng.randint(0, 8))]:
+    paint(grid, outline(top, left, top + rng.randint(2, 4), left + rng.randint(2, 4)), 5)
+return grid
+"""
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        "",
+        "assert size(grid) == (14, 14)",
+        "if len(grid) != 14:\n    return grid",
+        "if len(grid) != 14:\n    raise ValueError('another size')",
+        "top = grid[9]",
+    ],
+)
+def test_a_public_rule_is_caught_in_other_colors_and_sizes_even_if_it_declines_them(guard):
+    rule = program(guard + FILL_ENCLOSED, make_input=TWO_BOXES)
+    task = Builder(rule, slot((5, 9), size=(14, 14)), 0).build()
+    assert solved_public_task(rule, task) in ("arc-agi-1/train/00d62c1b", "arc-agi-1/train/a5313dff")
+
+
+def test_a_programs_verdict_does_not_hang_on_the_draw():
+    verdicts = {solved_public_task(model_written("s01"), drawn_task("s01", seed)) for seed in range(3)}
+    assert verdicts == {"arc-agi-1/train/e26a3af2"}
+
+
+@pytest.fixture
+def own_reference(tmp_path):
+    rule = Toy()
+    tasks = {"mine": Builder(rule, slot(), 1).build().to_json()}
+    (tmp_path / "mine.json").write_text(json.dumps(tasks))
+    return load_reference(tmp_path / "mine.json")
+
+
+def test_the_users_reference_is_guarded_like_a_public_set(own_reference):
+    assert prove(Toy(), slot(), 0)
+    for rule in Toy(), Toy(surveyed=True):
+        refused = rejection(prove, rule, slot(), 0, pickle.loads(pickle.dumps(own_reference)))
+        assert (refused.reason, refused.problem, refused.other) == ("public_rule", "", "reference/mine")
+    copy = recolored(own_reference.tasks["mine"], [0, 2, 3, 1])
+    assert check_typed(copy, slot())
+    assert rejection(check_typed, copy, slot(), own_reference).reason == "public_copy"
+    found = copying_tasks({"copy": copy, "new": Builder(Toy(), slot(), 2).build()}, own_reference)
+    assert found == {"copy": [Copy("reference/mine", (0, 1, 2, 3))]}
+
+
+def test_the_stored_signatures_are_those_of_the_public_tasks():
+    stored, tasks = public_sets().signatures, list(all_public().values())
+    assert len(stored) == len(tasks)
+    assert stored[::40] == pytest.approx(training_signatures(tasks[::40]), abs=1e-5)
+
+
+def test_habits_rule_out_unlike_tasks_but_not_special_cases():
+    adds, moves, adds_and_erases = (
+        Habits(task(*pairs).pairs)
+        for pairs in (("1000>1100", "0200>0220"), ("1000>0100", "0200>0020"), ("13000>10100", "02300>22000"))
     )
-    inputs = [rule.make_input(Draw(seed, (14, 14), (14, 14))) for seed in range(4)]
-    *train, test = (Pair(grid, rule.transform(grid)) for grid in inputs)
-    assert solved_public_task(rule, Task(tuple(train), (test,))) in (
-        "arc-agi-1/train/00d62c1b",
-        "arc-agi-1/train/a5313dff",
-    )
+    assert not adds.allow(moves, in_part=True)
+    assert not moves.allow(adds, in_part=True)
+    assert adds_and_erases.allow(adds, in_part=True)
+    assert not adds_and_erases.allow(adds, in_part=False)
 
 
 @settings(max_examples=20)
