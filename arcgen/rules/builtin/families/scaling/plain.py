@@ -17,7 +17,6 @@ from arcgen.rules.builtin.parts.plain import (
     OfPicture,
     cell_count,
     span,
-    whole_picture,
 )
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.stage import Stage
@@ -89,8 +88,9 @@ class WireZoom(Inked, OfPicture):
         )
 
     def scene(self, stage: Stage) -> Canvas:
+        colors, share = stage.distinct_inks(1, 3), min(0.75, max(0.5, stage.density))
         return until(
-            lambda: whole_picture(stage),
+            lambda: noise(stage.rng, stage.rows, stage.cols, colors, share),
             lambda piece: _joined(piece.patch).any() and _joined(piece.patch.T).any(),
         )
 
