@@ -80,7 +80,7 @@ def test_a_full_set_has_400_different_rules_and_audits_clean(command):
     assert_complete(folder, 400)
     report = report_of(folder)
     assert len(set(rule_keys(folder))) == 400
-    assert max(Counter(key.split("/")[0] for key in rule_keys(folder)).values()) <= 12
+    assert max(Counter(key.split("/")[0] for key in rule_keys(folder)).values()) <= 6
     assert report["anchor_summary"]["moved_slots"] < 20
     assert report["overall"] == "PASS"
     outputs = [area(pair.output) for task in tasks_of(folder).values() for pair in Task.from_json(task).pairs]

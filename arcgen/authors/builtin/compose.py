@@ -1,143 +1,101 @@
-"""Finding, among the rules still unused, the one whose scenes come closest to a slot."""
+"""Finding, among the rules still unused, one that fills a slot and comes close to its anchor."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import islice, product
+from dataclasses import replace
+from functools import partial
+from itertools import islice
 from random import Random
 
 from arcgen.authors.author import NO_FAMILY_FITS
-from arcgen.core.slots import Slot
-from arcgen.core.tasks import Shape, density, shape, shape_relation
+from arcgen.authors.builtin.ranking import Order, Prospect, prospects
+from arcgen.authors.builtin.recipes import choose_recipe
+from arcgen.authors.builtin.rulebook import is_surveyed
+from arcgen.core.tasks import Pair, colors, shape, shape_relation
 from arcgen.gates.proof import Proof, prove
-from arcgen.rules.builtin.catalog import all_families, named_colors, variants
-from arcgen.rules.builtin.family import Family
-from arcgen.rules.builtin.likeness import Aim
+from arcgen.rules.builtin.likeness import Brief
 from arcgen.rules.builtin.recipe import Recipe, RecipeRule
-from arcgen.rules.builtin.view import VIEWS, View
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Draw
+from arcgen.sets.reference import Reference
 
-# Above this density a slot asks for a coloured background or a grid-filling pattern.
-_DENSE = 0.72
-_DRAWS_PER_SHAPE = 6
-_CONSTANTS_TRIED = 12
-_RULES_PER_FAMILY = 6
-_SHORTLIST = 22
-_MOST_PROOFS = 44
-_DENSITY_WEIGHT = 5.0
-_VARIETY_WEIGHT = 0.5
-_SIDE_CATEGORY_COST = 2.0
+__all__ = ["choose_recipe", "compose"]
 
-
-@dataclass(frozen=True)
-class Order:
-    """All that decides which rule a slot gets, so that any worker comes to the same one."""
-
-    slot: Slot
-    seed: int
-    used_rules: frozenset[str]
-    # The families that still have room, each with how eagerly it is tried.
-    family_weights: Mapping[str, float]
-    aims: tuple[Aim, ...] = ()
+_DRAWS_PER_TRIAL = 4
+_SHORTLIST = 5
+_MOST_PROOFS = 45
+# A family's rules fit much the same sizes, so after this many the search passes over the others.
+_TRIALS_PER_FAMILY = 2
+_MISFITS_PER_FAMILY = 6
+# One scene is a noisy sample of a rule's look, so the sketch keeps the rest of the weight.
+_TRIAL_WEIGHT = 0.5
+_UNSTEADY_COST = 2.0
 
 
-def compose(order: Order) -> tuple[RecipeRule, Proof]:
+def compose(order: Order, reference: Reference | None = None) -> tuple[RecipeRule, Proof]:
     """Prove the best of a shortlist of rules that can draw the slot; then of the next shortlist."""
     rng = Random(order.seed)
     drawable = islice(_drawable(order, rng), _MOST_PROOFS)
     while shortlist := list(islice(drawable, _SHORTLIST)):
         for _, rule in sorted(shortlist, key=lambda entry: entry[0]):
             with suppress(Rejection):
-                proof = prove(rule, order.slot, rng.getrandbits(63))
+                proof = prove(rule, order.slot, rng.getrandbits(63), reference)
                 if rule.is_shown_by(proof.task):
                     return rule, proof
     raise Rejection(NO_FAMILY_FITS)
 
 
 def _drawable(order: Order, rng: Random) -> Iterator[tuple[float, RecipeRule]]:
-    """Rules that can draw the slot, with how far they are from it. The families take turns."""
-    names = sorted(order.family_weights, key=lambda name: rng.expovariate(order.family_weights[name]))
-    queues = {name: _recipes(all_families()[name], order, rng) for name in names}
-    for _ in range(_RULES_PER_FAMILY):
-        for name, queue in queues.items():
-            rule = next(queue, None)
-            if rule and (misfit := _misfit(rule, order.slot, rng)) is not None:
-                misfit += _SIDE_CATEGORY_COST * _in_side_category(rule.recipe.family, order.slot)
-                yield round(misfit - _VARIETY_WEIGHT * math.log(order.family_weights[name]), 6), rule
+    """The most promising rules that draw a trial scene, each with its cost."""
+    trials: Counter[type] = Counter()
+    misfits: Counter[type] = Counter()
+    for prospect in prospects(order, rng):
+        family = type(prospect.variant)
+        if trials[family] == _TRIALS_PER_FAMILY or misfits[family] == _MISFITS_PER_FAMILY:
+            continue
+        recipe = choose_recipe(prospect.variant, order.slot, rng)
+        if recipe and (tried := _tried(recipe, prospect, order, rng)):
+            trials[family] += 1
+            yield tried
+        else:
+            misfits[family] += 1
 
 
-def _in_side_category(variant: Family, slot: Slot) -> bool:
-    """Whether a category plan's slot asks for a category that is only this rule's second best."""
-    return not slot.mechanic and slot.category not in (None, variant.categories[0])
-
-
-def _recipes(family: type[Family], order: Order, rng: Random) -> Iterator[RecipeRule]:
-    slot, relation = order.slot, order.slot.shape_relation
-    unused = [
-        variant
-        for key, variant in variants(family).items()
-        if key not in order.used_rules
-        and variant.relation == relation
-        and (slot.mechanic or slot.category is None or slot.category in variant.categories)
-    ]
-    rng.shuffle(unused)
-    for variant in unused:
-        if recipe := choose_recipe(variant, slot, rng):
-            yield RecipeRule(recipe, order.aims)
-
-
-def choose_recipe(variant: Family, slot: Slot, rng: Random) -> Recipe | None:
-    """Choose constants, colours and a view for the slot, unless its sizes or palette rule the variant out."""
-    constants = variant.options("constant")
-    choices = list(product(*constants.values()))
-    for values in rng.sample(choices, min(len(choices), _CONSTANTS_TRIED)):
-        settled = replace(variant, **dict(zip(constants, values, strict=True)))
-        views = _suiting_views(settled, slot) if settled.coherent else []
-        if views:
-            return _colored(settled, rng.choice(views), slot, rng)
-    return None
-
-
-def _suiting_views(variant: Family, slot: Slot) -> list[View]:
-    shapes = slot.pair_shapes
-    suits = (
-        all(variant.suits(before, after) for before, after in shapes),
-        all(variant.suits(before[::-1], after[::-1]) for before, after in shapes),
-    )
-    return [view for view in VIEWS if suits[view.transpose]]
-
-
-def _colored(variant: Family, view: View, slot: Slot, rng: Random) -> Recipe | None:
-    named, palette = named_colors(variant), rng.sample(slot.palette, len(slot.palette))
-    fewest, most = variant.inks
-    free = len(palette) - len(named)
-    wants_background = not variant.fills_grid and (slot.density or 0) > _DENSE
-    background = palette.pop() if wants_background and free > fewest else 0
-    if not fewest <= free - bool(background) <= most * len(slot.pair_shapes):
+def _tried(recipe: Recipe, prospect: Prospect, order: Order, rng: Random) -> tuple[float, RecipeRule] | None:
+    """Draw the slot's smallest example, which is the likeliest to fail."""
+    slot = order.slot
+    palette = tuple(rng.sample(slot.palette, len(slot.palette)))
+    brief = Brief(order.aims, order.course.look_prices, prospect.fullness)
+    briefed = partial(RecipeRule, recipe, surveyed=is_surveyed(type(recipe.family)))
+    rule = briefed(brief)
+    free = [color for color in palette if color not in rule.fixed_colors]
+    steady = order.steady and len(free) - slot.test_new_colors <= recipe.family.inks[1]
+    if steady:
+        rule = briefed(brief._replace(steady_colors=palette, test_new_colors=slot.test_new_colors))
+        palette = tuple(color for color in palette if color not in free[: slot.test_new_colors])
+    shapes = min(slot.pair_shapes, key=lambda shapes: math.prod(shapes[0]))
+    sample = _sample(rule, Draw(0, *shapes, palette, slot.density), rng)
+    if sample is None:
         return None
-    return Recipe(replace(variant, **dict(zip(named, palette, strict=False))), view, background)
+    pair, miss = sample
+    if steady and not set(palette) - rule.fixed_colors <= colors(pair.input):
+        steady, rule = False, briefed(brief)
+    cost = (
+        prospect.cost
+        + _TRIAL_WEIGHT * miss
+        + (1 - _TRIAL_WEIGHT) * (prospect.look_cost + prospect.shape_miss)
+    )
+    if order.steady and not steady:
+        cost += max(0, _UNSTEADY_COST + order.course.steady_price)
+    return round(cost, 6), rule
 
 
-def _misfit(rule: RecipeRule, slot: Slot, rng: Random) -> float | None:
-    """How far scenes for the slot's smallest and largest input are from it; None if one does not come out."""
-    by_area = sorted(slot.pair_shapes, key=lambda shapes: math.prod(shapes[0]))
-    misses = []
-    for shapes in (by_area[0], by_area[-1]):
-        miss = _sample_miss(rule, slot, shapes, rng)
-        if miss is None:
-            return None
-        misses.append(miss)
-    return sum(misses) / len(misses)
-
-
-def _sample_miss(rule: RecipeRule, slot: Slot, shapes: tuple[Shape, Shape], rng: Random) -> float | None:
-    for _ in range(_DRAWS_PER_SHAPE):
-        if sample := rule.sample(Draw(rng.getrandbits(63), *shapes, slot.palette, slot.density)):
-            pair, miss = sample
-            if shape_relation([(shapes[0], shape(pair.output))]) == shape_relation([shapes]):
-                return miss + (
-                    0 if slot.density is None else _DENSITY_WEIGHT * abs(density(pair.input) - slot.density)
-                )
+def _sample(rule: RecipeRule, draw: Draw, rng: Random) -> tuple[Pair, float] | None:
+    wanted = shape_relation([(draw.shape, draw.output_shape)])
+    for _ in range(_DRAWS_PER_TRIAL):
+        sample = rule.sample(replace(draw, seed=rng.getrandbits(63)))
+        if sample and shape_relation([(draw.shape, shape(sample[0].output))]) == wanted:
+            return sample
     return None

@@ -1,0 +1,87 @@
+"""Every built-in rule as a row of arrays, so that all of them can be weighed for a slot at once."""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcgen.core.slots import Slot
+from arcgen.rules.builtin.catalog import all_families, named_colors, variants
+from arcgen.rules.builtin.family import Family
+from arcgen.rules.builtin.revisions import revision
+
+Numbers = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+TABLES = "data/builtin"
+
+
+@cache
+def table(name: str) -> Any:
+    """A shipped table. The benchmark of the same name writes it."""
+    return json.loads(files("arcgen").joinpath(f"{TABLES}/{name}.json").read_bytes())
+
+
+def is_surveyed(family: type[Family]) -> bool:
+    """Whether this very revision of the family has been tried on the public tasks."""
+    return bool(table("survey").get(family.__name__, {}).get("revision") == revision(family))
+
+
+def family_name(key: str) -> str:
+    return key.partition("/")[0]
+
+
+def options_of(variant: Family) -> list[str]:
+    """The parts of a rule, as the tables name them."""
+    return [f"{name}={getattr(variant, name)}" for name in variant.options("part")]
+
+
+class Rulebook:
+    """The rules that may be used: all but those known to solve a public task."""
+
+    def __init__(self) -> None:
+        barred = {key for entry in table("survey").values() for key in entry["solved"]}
+        self.families = list(all_families())
+        usable = [
+            (number, key, variant)
+            for number, family in enumerate(all_families().values())
+            for key, variant in variants(family).items()
+            if key not in barred
+        ]
+        self.family_numbers = np.array([number for number, _, _ in usable])
+        self.keys = [key for _, key, _ in usable]
+        self.variants = [variant for _, _, variant in usable]
+        self.rows = {key: row for row, key in enumerate(self.keys)}
+        self.best_categories = np.array([variant.categories[0] for variant in self.variants])
+        named = np.array([len(named_colors(variant)) for variant in self.variants])
+        self.fewest_colors, self.most_colors = named + np.array([variant.inks for variant in self.variants]).T
+        self._of_kind = cache(self._find_kind)
+
+    def per_rule(self, by_family: Mapping[str, float], missing: float = 0) -> Numbers:
+        return np.array([by_family.get(name, missing) for name in self.families], float)[self.family_numbers]
+
+    def open_to(self, slot: Slot, used: Iterable[str]) -> Flags:
+        """The unused rules of the slot's labels and size relation for which it has enough colours."""
+        kind = self._of_kind(slot.shape_relation, slot.mechanic, None if slot.mechanic else slot.category)
+        allowed: Flags = kind & (self.fewest_colors <= len(slot.palette))
+        allowed[[self.rows[key] for key in used if key in self.rows]] = False
+        return allowed
+
+    def _find_kind(self, relation: str, mechanic: str | None, category: str | None) -> Flags:
+        return np.array(
+            [
+                variant.relation == relation
+                and mechanic in (None, variant.mechanic)
+                and category in (None, *variant.categories)
+                for variant in self.variants
+            ]
+        )
+
+
+@cache
+def rulebook() -> Rulebook:
+    return Rulebook()
