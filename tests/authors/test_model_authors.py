@@ -172,9 +172,9 @@ def test_the_model_written_programs_fill_their_own_slots(tmp_path):
     assert_complete(folder, 32)
     kept = {path.read_text().strip() for path in (folder / "rules").iterdir()}
     dropped = {path.stem for path in DATA.glob("programs/s*.txt") if path.read_text().strip() not in kept}
-    # s08 and s24 are one rule. The others solve public tasks; s01 is found only from some of its draws.
+    # s08 and s24 are one rule. The others solve public tasks.
     assert len(dropped & {"s08", "s24"}) == 1
-    assert dropped - {"s01", "s08", "s24"} == {"s13", "s19", "s23", "s29", "s30"}
+    assert dropped - {"s08", "s24"} == {"s01", "s13", "s19", "s23", "s29", "s30"}
     assert run_script("audit_tasks.py", folder).returncode == 0
 
 
