@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 
 from arcgen.authors.author import Attempt, Candidate
-from arcgen.authors.briefs import instructions
-from arcgen.authors.model import Commission, ModelAuthor
-from arcgen.authors.wording import WordingFilter
+from arcgen.authors.model.author import Commission, ModelAuthor
+from arcgen.authors.model.briefs import instructions
+from arcgen.authors.model.wording import WordingFilter
 from arcgen.core.tasks import MalformedError, Task
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.replies import BadReply, job_messages, json_reply, read_sentence

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from arcgen.authors.author import Author
 from arcgen.authors.grids import GridsAuthor
-from arcgen.authors.model import Commission
+from arcgen.authors.model.author import Commission
+from arcgen.authors.model.wording import WordingFilter
 from arcgen.authors.program import ProgramAuthor
-from arcgen.authors.wording import WordingFilter
 from arcgen.core.journal import Journal
 from arcgen.core.slots import Slot
 from arcgen.core.terminal import notice

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from arcgen.authors.author import Attempt, Candidate, Failure
-from arcgen.authors.briefs import instructions
-from arcgen.authors.model import EXCLUDED_WORDING, Commission, ModelAuthor
-from arcgen.authors.wording import PUBLIC_WORDING, SIMILAR_WORDING, WordingFilter
+from arcgen.authors.model.author import EXCLUDED_WORDING, Commission, ModelAuthor
+from arcgen.authors.model.briefs import instructions
+from arcgen.authors.model.wording import PUBLIC_WORDING, SIMILAR_WORDING, WordingFilter
 from arcgen.core.processes import core_count
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.replies import BadReply, job_messages, json_reply, python_reply, read_sentence

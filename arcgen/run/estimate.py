@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from arcgen.authors.cost import estimate
+from arcgen.authors.model.cost import estimate
 from arcgen.core.slots import Slot
 from arcgen.plan import Plan
 from arcgen.run.exclusions import ExcludedSet, read_exclusions, stored_exclusions

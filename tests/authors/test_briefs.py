@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 
 from arcgen.authors.author import Attempt, Failure
-from arcgen.authors.briefs import Briefs, instructions
+from arcgen.authors.model.briefs import Briefs, instructions
 from arcgen.core.taxonomy import MECHANICS
 from arcgen.plan import category_plan, mechanic_plan
 from arcgen.sets.reference import load_reference

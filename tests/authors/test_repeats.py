@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from arcgen.authors.excluded import ExcludedSentences
+from arcgen.authors.model.excluded import ExcludedSentences
 from tests.helpers import DATA
 from tests.loopback import Loopback
 from tests.run.runs import generate_small, report_of, use

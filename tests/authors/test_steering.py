@@ -4,8 +4,8 @@ from statistics import fmean
 
 import pytest
 
-from arcgen.authors.rater import Rated
-from arcgen.authors.steering import Samples, Steering, gap_of
+from arcgen.authors.model.rater import Rated
+from arcgen.authors.model.steering import Samples, Steering, gap_of
 from arcgen.core.rating import Rating
 from arcgen.plan import base_plan
 

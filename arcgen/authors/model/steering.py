@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Self
 
-from arcgen.authors.briefs import CHANCE_PER_LEVEL
-from arcgen.authors.cost import sample_sizes
-from arcgen.authors.rater import Rated
+from arcgen.authors.model.briefs import CHANCE_PER_LEVEL
+from arcgen.authors.model.cost import sample_sizes
+from arcgen.authors.model.rater import Rated
 from arcgen.core.seeds import derive_seed
 from arcgen.core.slots import Slot
 from arcgen.sets.reference import Reference

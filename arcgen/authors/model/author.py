@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from arcgen.authors.author import Attempt, Author, Candidate, Failure
-from arcgen.authors.briefs import Briefs
-from arcgen.authors.calibration import Calibration
-from arcgen.authors.excluded import ExcludedSentences
-from arcgen.authors.judge import Judge
-from arcgen.authors.wording import PUBLIC_WORDING, SIMILAR_WORDING, WordingFilter
+from arcgen.authors.model.briefs import Briefs
+from arcgen.authors.model.calibration import Calibration
+from arcgen.authors.model.excluded import ExcludedSentences
+from arcgen.authors.model.judge import Judge
+from arcgen.authors.model.wording import PUBLIC_WORDING, SIMILAR_WORDING, WordingFilter
 from arcgen.core.seeds import derive_seed
 from arcgen.core.slots import Slot
 from arcgen.core.tasks import Task

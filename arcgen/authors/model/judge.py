@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from arcgen.authors.wording import SIMILAR_WORDING, WordingFilter
+from arcgen.authors.model.wording import SIMILAR_WORDING, WordingFilter
 from arcgen.endpoint.client import Endpoint
 from arcgen.endpoint.replies import BadReply, job_messages, json_reply, load_prompt
 from arcgen.rules.rejection import Rejection

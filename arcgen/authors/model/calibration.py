@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from arcgen.authors.author import Attempt
-from arcgen.authors.rater import Rated, Rater
-from arcgen.authors.steering import Samples, Steering, gap_of
+from arcgen.authors.model.rater import Rated, Rater
+from arcgen.authors.model.steering import Samples, Steering, gap_of
 from arcgen.core.errors import Stopped
 from arcgen.core.slots import Slot
 from arcgen.core.tasks import Task
