@@ -31,7 +31,9 @@ def answer(transform: Any, grid: Rows) -> Any:
     """Every rival starts here, so that the other functions know the input."""
     global given, background
     given = copy(grid)
-    flat = [value for row in grid for value in row]
+    flat: list[int] = []
+    for row in grid:
+        flat.extend(row)
     background = max(sorted(set(flat)), key=lambda value: flat.count(value))
     return transform(grid)
 

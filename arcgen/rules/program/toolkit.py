@@ -28,8 +28,9 @@ def inside(grid: Rows, r: int, c: int) -> bool:
 def cells(grid: Rows, color: int | None = None) -> list[Cell]:
     """Cells of that colour (None: all that are not black), in reading order."""
     if color is None:
-        return [(r, c) for r, row in enumerate(grid) for c, value in enumerate(row) if value]
-    return [(r, c) for r, row in enumerate(grid) for c, value in enumerate(row) if value == color]
+        return [(r, c) for r, row in enumerate(grid) if any(row) for c, value in enumerate(row) if value]
+    holding = [(r, row) for r, row in enumerate(grid) if color in row]
+    return [(r, c) for r, row in holding for c, value in enumerate(row) if value == color]
 
 
 def objects(grid: Rows, diagonal: bool = False, multicolor: bool = False) -> list[list[Cell]]:
@@ -81,7 +82,8 @@ def crop(grid: Rows, top: int, left: int, bottom: int, right: int) -> Rows:
 
 
 def rect(top: int, left: int, bottom: int, right: int) -> list[Cell]:
-    return [(r, c) for r in range(top, bottom + 1) for c in range(left, right + 1)]
+    across = range(left, right + 1)
+    return [(r, c) for r in range(top, bottom + 1) for c in across]
 
 
 def outline(top: int, left: int, bottom: int, right: int) -> list[Cell]:
