@@ -66,6 +66,25 @@ def held(value: Any, period: Any) -> Any:
     return min(max(value, 0), period - 1)
 
 
+def emptied(part: Any, whole: Any) -> Any:
+    """What a rolled list would bring round from its other end, left as background."""
+    usual = max(whole, key=lambda item: whole.count(item))
+    return [usual] * len(part)
+
+
+def sliced_within(items: Any, start: Any, stop: int) -> Any:
+    if stop > len(items) or (start or 0) < 0 <= stop:
+        raise IndexError("the slice is cut short")
+    return items[start:stop]
+
+
+def zipped_to_the_end(one: Any, other: Any, of_first: bool) -> Any:
+    one, other = list(one), list(other)
+    if len(one if of_first else other) > min(len(one), len(other)):
+        raise IndexError("items are left over")
+    return zip(one, other, strict=False)
+
+
 def paint_whole(grid: Rows, places: Any, color: int) -> Rows:
     places = list(places)
     return paint(grid, places, color) if all(inside(grid, r, c) for r, c in places) else grid
@@ -152,11 +171,20 @@ def sort_otherwise(items: Any, key: Any = None, reverse: bool = False, whole_key
 
 
 def min_otherwise(items: Any, key: Any = None, default: Any = None, whole_key: bool = False) -> Any:
-    return [*sorted_otherwise(items, key, False, whole_key), default][0]
+    return _other_first(sorted(items, key=key), key, whole_key, default)
 
 
 def max_otherwise(items: Any, key: Any = None, default: Any = None, whole_key: bool = False) -> Any:
-    return [*sorted_otherwise(items, key, True, whole_key), default][0]
+    return _other_first(sorted(items, key=key, reverse=True), key, whole_key, default)
+
+
+def _other_first(ranked: list[Any], key: Any, whole_key: bool, default: Any) -> Any:
+    if not ranked:
+        return default
+    ranks = [key(item) for item in ranked] if key else ranked
+    ranks = ranks if whole_key else [_lead(rank) for rank in ranks]
+    tied = [item for item, rank in zip(ranked, ranks, strict=True) if rank == ranks[0] and item != ranked[0]]
+    return tied[-1] if tied else ranked[0]
 
 
 def most_common_otherwise(counter: Any, count: Any = None) -> Any:

@@ -84,6 +84,13 @@ def _wraps(node: ast.AST) -> Iterator[_Change]:
     match node:
         case ast.BinOp(value, ast.Mod(), period):
             yield node, _call("held", value, period), meaning
+        case ast.BinOp(
+            ast.Subscript(whole, ast.Slice()) as head, ast.Add(), ast.Subscript(_, ast.Slice()) as tail
+        ):
+            for part in head, tail:
+                yield part, _call("emptied", part, whole), meaning
+        case ast.Subscript(items, ast.Slice(None, ast.expr(), None), ast.Load()):
+            yield node, ast.Subscript(items, ast.Slice()), "nothing is cut off"
         case ast.AugAssign(ast.Name(name), ast.Mod(), period):
             yield node, ast.NamedExpr(ast.Name(name), _call("held", ast.Name(name), period)), meaning
 
@@ -93,6 +100,19 @@ def _bounds(node: ast.AST) -> Iterator[_Change]:
         case ast.Call(ast.Name("min" | "max"), [one, other], []):
             yield node, one, ""
             yield node, other, ""
+        case ast.Call(ast.Name("zip"), [one, other], []):
+            for of_first in True, False:
+                yield (
+                    node,
+                    _call("zipped_to_the_end", one, other, ast.Constant(of_first)),
+                    "nothing is left over",
+                )
+        case ast.Subscript(items, ast.Slice(start, ast.expr() as stop, None), ast.Load()):
+            yield (
+                node,
+                _call("sliced_within", items, start or ast.Constant(None), stop),
+                "nothing meets the end",
+            )
         case ast.Call(ast.Name("inside")):
             yield node, "True", "nothing meets the edge"
         case ast.BoolOp(ast.And(), values) if sum(map(_is_range_check, values)) > 1:

@@ -47,6 +47,17 @@ def doubts(rule, *inputs):
             AT_EDGE,
             "meets the edge",
         ),
+        (
+            "return [grid[0][-1:] + grid[0][:-1], grid[1]]",
+            "",
+            ("5255 1111", "2555 1111"),
+            "5552 1111",
+            "wraps",
+        ),
+        ("return [[v for v, _ in zip(grid[0], range(2))]]", "", ("1", "23"), "456", "left over"),
+        ("return [grid[0][:2]]", "", ("1", "23"), "456", "cut off"),
+        ("c = grid[0].index(1)\nreturn [grid[0][c : c + 2]]", "", ("123", "415"), "671", "meets the end"),
+        ("return [[max(grid[0], key=grid[0].count)]]", "", ("112", "344"), "5665", "a tie"),
         ("return [[0, *row[:-1]] for row in grid]", "", AWAY_FROM_EDGE, AT_EDGE, "grid grows"),
         ("return paste(copy(grid), grid, 0, 1)", "", ("1000", "0200"), "1200", "on top"),
         (
