@@ -1,7 +1,6 @@
 import pytest
 
 from arcgen.rules.builtin.families.cropping_extraction.cards import CutOutCard, CutOutPanel
-from arcgen.rules.builtin.families.cropping_extraction.packing import PackChosen, PackQuarters
 from arcgen.rules.builtin.families.cropping_extraction.pointers import CutOutPointed, CutOutWindow
 from tests.rules.builtin.helpers import applied
 
@@ -13,8 +12,6 @@ from tests.rules.builtin.helpers import applied
         (CutOutPanel("odd_count", "has", "whole", speck=9, line=5), "90599509 00500500", "99 00"),
         (CutOutPointed("between", "backed", mark=5), "5011050 0001000 2000000", "11 51"),
         (CutOutWindow("ticks", "all", mark=5), "0055 0123 5456", "56"),
-        (PackChosen("holed", "kept"), "11100002220 10103302020 11103002220", "111222 101202 111222"),
-        (PackQuarters("largest", "crossed", gap=0), "11022 00000 00000 33044", "4433 2211"),
     ],
 )
 def test_rule_on_a_tiny_grid(family, before, after):

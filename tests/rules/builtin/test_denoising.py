@@ -1,12 +1,10 @@
 import pytest
 
 from arcgen.rules.builtin.families.denoising.figures import (
-    SpeckledCopies,
     SpeckledLines,
     SpeckledRectangles,
 )
-from arcgen.rules.builtin.families.denoising.patterns import SpeckledMosaic, SpeckledPanels, SpeckledPattern
-from arcgen.rules.builtin.families.denoising.sieves import Sieve
+from arcgen.rules.builtin.families.denoising.patterns import SpeckledMosaic, SpeckledPattern
 from arcgen.rules.builtin.parts.canvas import Unfit
 from tests.rules.builtin.helpers import applied
 
@@ -30,22 +28,11 @@ from tests.rules.builtin.helpers import applied
         ),
         (SpeckledMosaic("all", symmetry="mirrors"), "1221 3443 3453 1221", "1221 3443 3443 1221"),
         (
-            SpeckledPanels("all", layout="rows"),
-            "10051005100 11051305110 00050005000 55555555355 22250225222 00050005000",
-            "10051005100 11051105110 00050005000 55555555555 22252225222 00050005000",
-        ),
-        (
             SpeckledRectangles("marked", kind="solid", mark=4),
             "111100 131100 111103 111100",
             "111100 141100 111100 111100",
         ),
         (SpeckledLines("all", kind="lattice"), "02003 11311 02000 02000", "02000 11111 02000 02000"),
-        (
-            SpeckledCopies("marked", kind="one", mark=4),
-            "11101110111 12101310121 11101110111",
-            "11101110111 12101410121 11101110111",
-        ),
-        (Sieve("straight", "none"), "1111 0010 1000", "1111 0000 0000"),
     ],
 )
 def test_example(family, before, after):

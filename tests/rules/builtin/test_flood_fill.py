@@ -1,6 +1,6 @@
 import pytest
 
-from arcgen.rules.builtin.families.flood_fill.caves import CaveSprings, ChosenPockets, MatchingPockets
+from arcgen.rules.builtin.families.flood_fill.caves import ChosenPockets, MatchingPockets
 from arcgen.rules.builtin.families.flood_fill.outlines import ClosedOutlines, NestedFrames
 from arcgen.rules.builtin.families.flood_fill.rooms import ChosenRooms, FloodedDoors
 from arcgen.rules.builtin.families.flood_fill.seeded import SeededRooms
@@ -26,8 +26,6 @@ EXAMPLES = [
     (FilledHollows("dropped", "solid"), "00020 00000 50505 55555", "00000 00000 50525 55555"),
     (FencedZones("carried", "stay"), "2500530 0050500", "2522533 2252533"),
     (FencedZones("fence", "vanish"), "010020 001020", "001102 000102"),
-    (CaveSprings("downhill", "solid", rock=5), "0050 2050 5000", "0050 2250 5222"),
-    (CaveSprings("measured", "ripples", rock=5, accent=4), "22000 55050", "22420 55250"),
     (
         ChosenPockets("rectangular", "second", flood=1, accent=4),
         "555555 505005 505055 555550",

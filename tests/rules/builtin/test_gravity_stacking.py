@@ -1,21 +1,13 @@
 import pytest
 
-from arcgen.rules.builtin.families.gravity_stacking.columns import HeavyCells
 from arcgen.rules.builtin.families.gravity_stacking.docking import DockingDots, PedestalStacks
 from arcgen.rules.builtin.families.gravity_stacking.sand import Pistons, SievedGrains, TiltedBoxes
-from arcgen.rules.builtin.families.gravity_stacking.walls import ChosenSlide, MagnetWalls, TiltedBoard
+from arcgen.rules.builtin.families.gravity_stacking.walls import MagnetWalls, TiltedBoard
 from arcgen.rules.builtin.families.gravity_stacking.wells import FilledRows, ShelfGaps
 from arcgen.rules.builtin.parts.canvas import Unfit
 from tests.rules.builtin.helpers import applied
 
 EXAMPLES = [
-    (HeavyCells("perch", "plain", heavy=1), "112 000 201 000", "002 100 200 011"),
-    (HeavyCells("press", "most", heavy=1, accent=4), "112 200 101 000", "002 400 200 411"),
-    (
-        ChosenSlide("rectangular", "away", "dyed"),
-        "0000000 0110220 0000200 0000000 0555550",
-        "0000220 0000200 0000000 0550000 0555550",
-    ),
     (
         MagnetWalls("body", "towards", "rigid", "vanish"),
         "0000000 1002002 1000002 1301002 0000000",

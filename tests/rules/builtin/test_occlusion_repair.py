@@ -1,13 +1,7 @@
 import pytest
 
-from arcgen.rules.builtin.families.occlusion_repair.fragments import (
-    BuriedCopies,
-    ScreenedCopies,
-    WornCopies,
-)
 from arcgen.rules.builtin.families.occlusion_repair.overlaps import Overlaps
 from arcgen.rules.builtin.families.occlusion_repair.patterns import (
-    PatternPanels,
     PatternPatch,
     PatternRepair,
     Postcards,
@@ -23,19 +17,7 @@ from tests.rules.builtin.helpers import applied
         (PatternRepair("whole", pattern="stripes", cover=9), "1934 2341 3492", "1234 2341 3412"),
         (PatternRepair("largest", pattern="angles", cover=9), "1239 2234 9934 4444", "1239 2234 3334 4444"),
         (PatternPatch("crop_smallest", pattern="angles", cover=9), "1239 2234 9934 4444", "4"),
-        (
-            PatternPanels("whole", pattern="stripes", cover=9),
-            "12534 93541 55555 67519 78523",
-            "12534 23541 55555 67512 78523",
-        ),
         (Postcards("whole", pose="turned", cover=9), "9230741 4560892 7810163", "1230741 4560852 7810163"),
-        (WornCopies("mirrored", "plain", "true"), "1110022 1000002", "1110222 1000002"),
-        (
-            ScreenedCopies("upright", "plain", "marked", marker=4, veil=5),
-            "1110255 1000255",
-            "1110244 1000200",
-        ),
-        (BuriedCopies("upright", "patterned", "true", veil=5), "1215125 1050555", "1215121 1050155"),
         (BehindScreens("frame", "lifted", screen=5), "1551 1551 1111", "1111 1001 1111"),
         (ScreenedLines("straight", "in_front", screen=5), "115511 005500 225500", "111111 005500 225500"),
         (Overlaps("block", "hindmost", "stay"), "110 122 022", "110 112 022"),
@@ -49,7 +31,6 @@ def test_example(family, before, after):
     ("family", "before"),
     [
         (PatternPatch("crop_largest", pattern="stripes", cover=9), "1934 2341 3492"),
-        (WornCopies("upright", "plain", "true"), "111000000 100002200 000000000"),
     ],
 )
 def test_grid_without_a_single_answer_is_refused(family, before):

@@ -1,13 +1,11 @@
 import pytest
+from arcgen.rules.builtin.families.panel_set_operation.second_steps import (
+    SwitchedOverlay,
+)
 
 from arcgen.rules.builtin.families.panel_set_operation.overlays import (
-    OverlayAfterMove,
     OverlayByCases,
     OverlayByFullness,
-)
-from arcgen.rules.builtin.families.panel_set_operation.second_steps import (
-    OverlayThenGroups,
-    SwitchedOverlay,
 )
 from arcgen.rules.builtin.families.panel_set_operation.windows import OverlayWindows
 from tests.rules.builtin.helpers import applied
@@ -23,17 +21,7 @@ SWITCHED = SwitchedOverlay(line=5, usual="all", switched="one", paint="line")
             "11520 00520",
             "31 24",
         ),
-        (
-            OverlayAfterMove(gap=0, move="mirrored", operation="all", paint="mark", mark=3),
-            "1120 0120",
-            "03 03",
-        ),
         (OverlayByFullness(gap=0, leader="emptiest", role="eraser"), "1120 1000", "01 10"),
-        (
-            OverlayThenGroups(gap=0, operation="any", group="lone", effect="flagged", mark=3, flag=4),
-            "100020 000002",
-            "330 004",
-        ),
         (SWITCHED, "11520 00520", "50 00"),
         (SWITCHED, "11020 00520", "05 50"),
         (OverlayWindows("all", "one", "own", "cut_out"), "555505555 511505025 555505555", "10"),

@@ -6,7 +6,6 @@ from arcgen.rules.builtin.families.recolor_by_property.by_choice import (
     RecolorInFrame,
 )
 from arcgen.rules.builtin.families.recolor_by_property.legends import (
-    ColorKey,
     ColorLikeExample,
     HeadedTable,
 )
@@ -25,7 +24,6 @@ from tests.rules.builtin.helpers import applied
         (BorrowedColor("irregular", "smallest", "stay"), "11020333 10000333", "22020333 20000333"),
         (RecolorInFrame("rarest", "stay"), "5555504 5112500 5555500", "114"),
         (ColorLikeExample("cells", key="consumed", unmatched="stay", plain=5), "110550500", "000110500"),
-        (ColorKey("irregular", "stay"), "1201101 0001000", "1202201 0002000"),
         (HeadedTable("rectangular", "vanish", plain=5), "3055055 3000050", "3033000 3000000"),
         (ColorFromDots("majority", "whole", "vanish", plain=5), "010 251 000", "000 010 000"),
         (ColorParts("ends", "fixed", mark=4), "111 010", "414 040"),

@@ -3,8 +3,10 @@
 import pytest
 
 from arcgen.rules.builtin.families.symmetry_completion.mosaics import MosaicPatch
-from arcgen.rules.builtin.families.translation.shifts import MeasuredShift
+from arcgen.rules.builtin.families.translation.shifts import MarkedSides
+from arcgen.rules.builtin.parts.canvas import Unfit
 from arcgen.rules.builtin.recipe import Recipe, RecipeRule
+from arcgen.rules.builtin.staging import staging
 from arcgen.rules.builtin.view import View
 from arcgen.sets.reference import load_reference
 from tests.rules.builtin.helpers import applied
@@ -17,4 +19,6 @@ def test_a_rule_for_several_patches_solves_a_public_task_with_one(task_id):
 
 
 def test_a_shape_that_leaves_the_grid_is_cut_off():
-    assert applied(MeasuredShift(), "0011") == "0001"
+    assert applied(MarkedSides(mark=5), "0111 0115 0111") == "0011 0011 0011"
+    with staging(), pytest.raises(Unfit):
+        applied(MarkedSides(mark=5), "0111 0115 0111")

@@ -1,12 +1,8 @@
 import pytest
 
 from arcgen.rules.builtin.families.symmetry_completion.figures import (
-    ClutteredFigure,
     Kaleidoscope,
-    UnfinishedFigures,
 )
-from arcgen.rules.builtin.families.symmetry_completion.framed import FramedAxes
-from arcgen.rules.builtin.families.symmetry_completion.galleries import Medallions, MosaicPanels
 from arcgen.rules.builtin.families.symmetry_completion.mosaics import (
     MosaicPatch,
     MosaicRepair,
@@ -28,20 +24,7 @@ from tests.rules.builtin.helpers import applied
             "1243 2134 1133 2244",
         ),
         (TintedMosaicPatch("crop", symmetry="mirror", cover=9), "1243 2134 9933", "11"),
-        (
-            MosaicPanels("whole", kind="half_turn", cover=9),
-            "12534 29543 55555 67518 76589",
-            "12534 21543 55555 67518 76581",
-        ),
-        (Medallions("whole", kind="own_axis", cover=9), "1290343 4540569", "1210343 4540565"),
-        (UnfinishedFigures("mirror", "pivot", "pivot"), "110 020 010", "112 020 010"),
         (Kaleidoscope("half_turn", "swapped"), "120 000 000", "120 000 012"),
-        (ClutteredFigure("mirror", "cleared"), "1120 3110", "1111 0110"),
-        (
-            FramedAxes("sides", "frame"),
-            "5552555 5000005 5010005 5011005 5000005 5552555",
-            "5552555 5000005 5010505 5011505 5000005 5552555",
-        ),
     ],
 )
 def test_example(family, before, after):

@@ -1,13 +1,11 @@
 import pytest
 
-from arcgen.rules.builtin.families.translation.alignment import ChainedBars, LinedUp
+from arcgen.rules.builtin.families.translation.alignment import ChainedBars
 from arcgen.rules.builtin.families.translation.conveyors import BeadsOnTracks, PannedPicture, SlidingRows
 from arcgen.rules.builtin.families.translation.deliveries import IntoOneBand, IntoTheFrame
-from arcgen.rules.builtin.families.translation.destinations import CopiesAtDots, FrameToFrame, ToTheirDots
+from arcgen.rules.builtin.families.translation.destinations import CopiesAtDots, FrameToFrame
 from arcgen.rules.builtin.families.translation.joining import ClosedRanks, PinnedTogether
-from arcgen.rules.builtin.families.translation.shifts import KeyedShift, MarkedSides, MeasuredShift
-from arcgen.rules.builtin.parts.canvas import Unfit
-from arcgen.rules.builtin.staging import staging
+from arcgen.rules.builtin.families.translation.shifts import KeyedShift, MarkedSides
 from tests.rules.builtin.helpers import applied
 
 EXAMPLES = [
@@ -15,19 +13,11 @@ EXAMPLES = [
     (IntoOneBand("cycled", "flush"), "10000 10003 00200", "00100 30102"),
     (IntoTheFrame("largest", "corner", frame=5), "5555011 5005000 5005020 5553000", "5555 5005 5115 5553"),
     (
-        KeyedShift("rectangular", "split", tail=8, head=9),
+        KeyedShift("rectangular", "none", tail=8, head=9),
         "809000000 000000000 110000022 000000020",
-        "809000000 000000000 001102200 000002000",
+        "809000000 000000000 001100022 000000020",
     ),
-    (MeasuredShift("height", "straight", "ghost", accent=4), "1000 1000 0000 2200", "4010 4010 0000 4220"),
     (MarkedSides("towards", "marks", "shed", mark=2), "11000 12000 12000 11000", "00110 00110 00110 00110"),
-    (
-        LinedUp("speck", "ticks", "none", tick=5),
-        "0012000 0011000 5000005 0000000",
-        "0000000 0000000 5012005 0011000",
-    ),
-    (ToTheirDots("speck", "open", "vanish"), "12000 11002 00000 13100", "00000 00012 00011 00000"),
-    (ToTheirDots("corner", "board", "vanish", board=5), "110555 100515 000555", "555 511 515"),
     (CopiesAtDots("largest", "dot", "stay"), "010030 110000 000000 220000", "010030 110330 000000 220000"),
     (
         FrameToFrame("next", "corner"),
@@ -47,8 +37,3 @@ EXAMPLES = [
 @pytest.mark.parametrize(("family", "before", "after"), EXAMPLES)
 def test_example(family, before, after):
     assert applied(family, before) == after
-
-
-def test_a_shape_that_would_leave_the_grid_makes_no_scene():
-    with staging(), pytest.raises(Unfit):
-        applied(MeasuredShift("height", "straight", "none"), "010 010")

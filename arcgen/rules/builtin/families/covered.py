@@ -3,15 +3,13 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, constant
-from arcgen.rules.builtin.parts.canvas import Canvas, Mask, Unfit, best, blank, cells, require, same
-from arcgen.rules.builtin.parts.panels import divider_color, panel_boxes
+from arcgen.rules.builtin.parts.canvas import Canvas, Mask, Unfit, best, cells, require, same
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import persist, try_adding
 from arcgen.rules.builtin.parts.stage import Stage
@@ -157,44 +155,3 @@ def _hide(stage: Stage, classes: Canvas, hidden: Mask, shape: Shape) -> None:
             hidden[:] = trial
             return
     raise Unfit
-
-
-@dataclass(frozen=True)
-class CoveredPanels(Covered):
-    """Four panels, each regular in itself."""
-
-    @abstractmethod
-    def panel(self, stage: Stage, rows: int, cols: int, colors: list[int]) -> Picture: ...
-
-    @abstractmethod
-    def restore_panel(self, grid: Canvas, known: Mask) -> Canvas: ...
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return super().suits(shape, output_shape) and min(shape) >= 15
-
-    def longest_patch(self, stage: Stage) -> int:
-        return max(3, min(stage.rows, stage.cols) // 6)
-
-    def picture(self, stage: Stage) -> Picture:
-        line = stage.reserve_ink()
-        clean, classes = blank(stage.rows, stage.cols, line), blank(stage.rows, stage.cols, BARE)
-        for index, box in enumerate(product(_halves(stage.rows), _halves(stage.cols))):
-            colors = np.roll(stage.inks, -2 * index)[: stage.between(3, 5)].tolist()
-            rows, cols = clean[box].shape
-            clean[box], own = self.panel(stage, rows, cols, colors)
-            classes[box] = own + index * clean.size
-        return Picture(clean, classes)
-
-    def restore(self, grid: Canvas, known: Mask) -> Canvas:
-        picture = grid.copy()
-        boxes = [box for row in panel_boxes(grid, divider_color(grid)) for box in row]
-        expect(len(boxes) == 4)
-        for box in boxes:
-            if not known[box].all():
-                picture[box] = self.restore_panel(grid[box], known[box])
-        return picture
-
-
-def _halves(length: int) -> list[slice]:
-    half = (length - 1) // 2
-    return [slice(0, half), slice(length - half, length)]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from arcgen.rules.builtin.parts.canvas import Canvas, Mask, blank, inks, only, require
+from arcgen.rules.builtin.parts.canvas import Canvas, Mask, blank, require
 
 Box = tuple[slice, slice]
 
@@ -19,15 +19,6 @@ def join_panels(panels: Sequence[Sequence[Canvas]], color: int, *, divider: int 
         for col, panel in enumerate(strip):
             grid[row * down : row * down + height, col * across : col * across + width] = panel
     return grid
-
-
-def divider_color(grid: Canvas) -> int:
-    """The one colour that forms full-length lines and appears nowhere else."""
-    return only(color for color in inks(grid) if _only_lines(grid == color))
-
-
-def _only_lines(mask: Mask) -> bool:
-    return bool((mask == (mask.all(axis=1, keepdims=True) | mask.all(axis=0))).all())
 
 
 def panel_boxes(grid: Canvas, color: int) -> list[list[Box]]:

@@ -58,10 +58,6 @@ class Symmetry:
         return self.imposed(np.array(colors)[(blocks + rings) % len(colors)])
 
 
-# The two mirrors that are another view of one in SYMMETRIES, for scenes that show both.
-LEVEL_MIRROR = Symmetry("about a $horizontal axis", lambda p: [p, p[::-1]])
-RISING_MIRROR = Symmetry("about the diagonal from the $top_right", lambda p: [p, p[::-1, ::-1].T], True)
-
 SYMMETRIES = {
     "mirror": Symmetry("about a $vertical axis", lambda p: [p, p[:, ::-1]]),
     "mirrors": Symmetry(

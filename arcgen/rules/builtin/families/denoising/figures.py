@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.families.denoising.speckled import Speckled
 from arcgen.rules.builtin.family import part
 from arcgen.rules.builtin.parts.canvas import (
@@ -18,10 +17,9 @@ from arcgen.rules.builtin.parts.canvas import (
     same,
 )
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
-from arcgen.rules.builtin.parts.regularity import by_majority, numbered, tally
+from arcgen.rules.builtin.parts.regularity import by_majority, tally
 from arcgen.rules.builtin.parts.retries import try_adding
 from arcgen.rules.builtin.parts.stage import Stage
-from arcgen.rules.builtin.parts.textures import patchwork
 from arcgen.rules.builtin.staging import expect
 
 # The share of a line that is still in its colour.
@@ -154,54 +152,3 @@ class SpeckledLines(Speckled):
             expect(colors.any())
             clean[seen] = colors[course][seen]
         return clean
-
-
-@dataclass(frozen=True)
-class SpeckledCopies(Speckled):
-    """Stray cells are cleared from copies of a tile."""
-
-    picture_inks = (2, 4)
-    smallest_side = 14
-
-    kind: str = part("one", "two")
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(shape) >= (self.smallest_side if self.kind == "one" else 21)
-
-    def subject(self) -> str:
-        return (
-            "several copies of one tile"
-            if self.kind == "one"
-            else "several copies each of a tall and a wide tile"
-        )
-
-    def picture(self, stage: Stage) -> Canvas:
-        short = 3 + (min(stage.rows, stage.cols) > 16 and self.kind == "one")
-        shapes = stage.rng.sample([(short, short + 1), (short + 1, short)], 1 + (self.kind == "two"))
-        for shape in shapes:
-            tile = patchwork(stage.rng, *shape, stage.distinct_inks(2, 4))
-            require(len(inks(tile)) > 1)
-            stage.scatter([tile] * (7 - len(shapes)), 4, gap=2)
-        return stage.grid
-
-    def classes(self, clean: Canvas) -> Canvas:
-        classes = clean * 0
-        for piece in find_pieces(opened(clean != 0, 3, 3)):
-            expect(piece.is_rectangle)
-            classes[piece.box] = (
-                1 + numbered(piece.height, piece.width) + clean.size * (piece.height > piece.width)
-            )
-        return classes
-
-    def cleaned(self, grid: Canvas) -> Canvas:
-        classes = self.classes(grid)
-        expect(
-            classes.any()
-            and (classes[classes > 0].min() <= grid.size < classes.max()) == (self.kind == "two")
-        )
-        return by_majority(grid, classes)
-
-    @property
-    def coherent(self) -> bool:
-        # A stray in the ground's colour would break a tile's outline, and a public task has the plain rule.
-        return self.strays == "foreign" and (self.verdict, self.kind) != ("all", "one")

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.families.denoising.speckled import Speckled
 from arcgen.rules.builtin.family import part
-from arcgen.rules.builtin.parts.canvas import Canvas, only, require
-from arcgen.rules.builtin.parts.motifs import motif
+from arcgen.rules.builtin.parts.canvas import Canvas
 from arcgen.rules.builtin.parts.regularity import BANDS, PATTERNS, by_majority
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.symmetries import SYMMETRIES
@@ -94,59 +91,3 @@ class SpeckledMosaic(Speckled):
 
     def cleaned(self, grid: Canvas) -> Canvas:
         return by_majority(grid, self.classes(grid))
-
-
-_LAYOUTS = {
-    "rows": "in which the panels of each $row show one motif",
-    "checker": "whose panels show two motifs in turn, as on a chessboard",
-    "angles": "in which the panels of the $top_left 2 by 2, and of each L-shaped band round "
-    "it, show one motif",
-    "mirrored": "whose panels show one motif, mirrored $left to $right beyond the second $column of panels",
-}
-_PANEL_SIDES = (3, 4, 5)
-# The share of a line that is still in its colour.
-_INTACT = 0.75
-
-
-@dataclass(frozen=True)
-class SpeckledPanels(Speckled):
-    """Stray cells are cleared from panels that repeat a motif."""
-
-    picture_inks = (2, 6)
-    smallest_side = 15
-
-    layout: str = part(*_LAYOUTS)
-
-    def subject(self) -> str:
-        return f"a ruled grid {_LAYOUTS[self.layout]}"
-
-    def picture(self, stage: Stage) -> Canvas:
-        sides = [side for side in _PANEL_SIDES if 4 * (side + 1) <= min(stage.rows, stage.cols) + 1]
-        side, line = stage.rng.choice(sides), stage.reserve_ink()
-        motifs = [
-            motif(stage, side, side, [stage.ink()], 0.5) for _ in range(max(stage.grid.shape) // side + 1)
-        ]
-        panels: Canvas = np.append(line, motifs)[self._classes(stage.rows, stage.cols, side)]
-        return panels
-
-    def _classes(self, rows: int, cols: int, side: int) -> Canvas:
-        """0 for the lines, then the cells of each motif in turn."""
-        (band, file), (down, across) = np.divmod(np.indices((rows, cols)), side + 1)
-        if self.layout == "mirrored":
-            across = np.where((file > 1) & (across < side), side - 1 - across, across)
-        # The corner panel alone would have nothing to be compared with.
-        angle = np.maximum(np.maximum(band, file), 1)
-        which = {"rows": band, "checker": (band + file) % 2, "angles": angle}.get(self.layout, 0)
-        return np.where((down == side) | (across == side), 0, 1 + (which * side + down) * side + across)
-
-    def classes(self, clean: Canvas) -> Canvas:
-        require(min(clean.shape) > max(_PANEL_SIDES))
-        options = (self._classes(len(clean), clean.shape[1], side) for side in _PANEL_SIDES)
-        return only(option for option in options if _is_ruling(clean[option == 0]))
-
-    def cleaned(self, grid: Canvas) -> Canvas:
-        return by_majority(grid, self.classes(grid))
-
-
-def _is_ruling(line_cells: Canvas) -> bool:
-    return bool(np.bincount(line_cells, minlength=2)[1:].max() > _INTACT * line_cells.size)

@@ -1,4 +1,4 @@
-"""Floods and pockets in rough rock."""
+"""Pockets in rough rock are filled."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -8,136 +8,22 @@ import numpy as np
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
 from arcgen.rules.builtin.parts.canvas import (
-    SIDES,
     Canvas,
-    Cell,
     Mask,
-    cells,
     enclosed,
     grow,
     inks,
-    inside,
     main_ink,
     only,
-    require,
     same,
     turns_and_flips,
 )
 from arcgen.rules.builtin.parts.figures import blob
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
-from arcgen.rules.builtin.parts.retries import add_each, until
+from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.selectors import SELECTORS
 from arcgen.rules.builtin.parts.stage import Stage
-from arcgen.rules.builtin.parts.textures import noise
-from arcgen.rules.builtin.parts.trails import (
-    DOWN,
-    LEFT,
-    RIGHT,
-    Trail,
-    ahead,
-    claim,
-    draw,
-    some_inks,
-    steps_from,
-    through,
-)
 from arcgen.rules.builtin.staging import expect
-
-_SPREADS = {
-    "all": "through all the empty cells that it can reach by straight steps",
-    "downhill": "through the empty cells by straight steps, sideways and $down but never $up",
-    "measured": "through the empty cells for as many straight steps as the spring has cells",
-}
-_FLOOD_PAINTS = {
-    "solid": "",
-    "ripples": " Cells at an odd number of steps from the spring are $accent instead.",
-    "shore": " The rock cells beside the flood turn $accent.",
-    "dead_ends": " Flooded cells with only one open side are $accent instead.",
-}
-
-
-def _rock(stage: Stage, ink: int) -> Canvas:
-    return noise(stage.rng, stage.rows, stage.cols, [ink], min(0.6, max(0.42, stage.density)))
-
-
-@dataclass(frozen=True)
-class CaveSprings(Family):
-    """Colour spreads from springs through rough rock."""
-
-    mechanic = "flood_fill"
-    inks = (1, 5)
-
-    spread: str = part(*_SPREADS)
-    paint: str = part(*_FLOOD_PAINTS)
-    rock: int = color()
-    accent: int = color()
-
-    @property
-    def categories(self) -> tuple[str, ...]:
-        return ("numerical", "spatial_relational") if self.spread == "measured" else ("spatial_relational",)
-
-    @property
-    def coherent(self) -> bool:
-        # The plainest flood is the rule of a public task.
-        return (self.spread, self.paint) != ("all", "solid")
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(shape) >= 6
-
-    def sentence(self) -> str:
-        return (
-            f"From each spring in the $rock rock its colour spreads {_SPREADS[self.spread]}."
-            f"{_FLOOD_PAINTS[self.paint]}"
-        )
-
-    def scene(self, stage: Stage) -> Canvas:
-        stage.grid = _rock(stage, self.rock)
-        if self.spread == "measured":
-            stage.grid *= noise(stage.rng, stage.rows, stage.cols, [1], 0.6)
-        add_each(some_inks(stage, 2, 6), partial(self._add, stage), 1 + (stage.grid.size > 80))
-        return stage.grid
-
-    def _add(self, stage: Stage, ink: int) -> None:
-        start, length = stage.rng.choice(cells(stage.grid == 0)), stage.between(2, 4)
-        spring = through(
-            start, ahead(start, stage.rng.choice(SIDES), (length - 1) * (self.spread == "measured"))
-        )
-        require(all(inside(stage.grid, *cell) and not stage.grid[cell] for cell in spring))
-        reached = self._reached(stage.grid, spring)
-        require(5 <= len(reached) <= max(14, min(60, stage.grid.size // 3)))
-        require(self.spread == "all" or len(reached) < len(steps_from(spring, stage.grid == 0)))
-        claim(stage, list(reached))
-        draw(stage.grid, spring, ink)
-
-    def _reached(self, grid: Canvas, spring: Trail) -> dict[Cell, int]:
-        steps = steps_from(spring, grid == 0, (LEFT, DOWN, RIGHT) if self.spread == "downhill" else SIDES)
-        return {
-            cell: count for cell, count in steps.items() if self.spread != "measured" or count <= len(spring)
-        }
-
-    def apply(self, grid: Canvas) -> Canvas:
-        output, springs = grid.copy(), find_pieces(grid * (grid != self.rock))
-        expect(len(springs) <= 8)
-        for spring in springs:
-            reached = self._reached(grid, spring.cells)
-            draw(output, reached, spring.color)
-            draw(output, self._accented(grid, reached), self.accent)
-        return output
-
-    def _accented(self, grid: Canvas, reached: dict[Cell, int]) -> Trail:
-        if self.paint == "ripples":
-            return [cell for cell, count in reached.items() if count % 2]
-        around = {
-            cell: [ahead(cell, side) for side in SIDES if inside(grid, *ahead(cell, side))]
-            for cell in reached
-        }
-        if self.paint == "shore":
-            return [cell for beside in around.values() for cell in beside if grid[cell] == self.rock]
-        ends = [
-            cell for cell, beside in around.items() if sum(grid[side] != self.rock for side in beside) == 1
-        ]
-        return [cell for cell in ends if reached[cell] and self.paint == "dead_ends"]
-
 
 _OTHER_POCKETS = {"empty": "stay empty", "second": "are filled with $accent", "rock": "are filled with rock"}
 _MATCHES = {

@@ -9,10 +9,10 @@ from arcgen.rules.builtin.family import Family, color, part
 from arcgen.rules.builtin.parts.canvas import SIDES, Canvas, Cell, blank, cells, only, require
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.retries import add_each
-from arcgen.rules.builtin.parts.selectors import SELECTORS, SINGLE_SELECTORS, speckled
+from arcgen.rules.builtin.parts.selectors import speckled
 from arcgen.rules.builtin.parts.sliding import fall, grains, put_down, settle
 from arcgen.rules.builtin.parts.stage import Stage
-from arcgen.rules.builtin.parts.trails import DOWN, RIGHT, ahead, color_at, ray
+from arcgen.rules.builtin.parts.trails import DOWN, RIGHT, ahead, ray
 from arcgen.rules.builtin.staging import expect
 
 
@@ -37,58 +37,6 @@ def _raise_walls(stage: Stage, walls: dict[int, Cell]) -> None:
     for ink, side in walls.items():
         _edge(stage.grid, side)[:] = ink
     stage.taken |= stage.grid != 0
-
-
-@dataclass(frozen=True)
-class ChosenSlide(Family):
-    """The shapes with a trait slide to the wall."""
-
-    mechanic = "gravity_stacking"
-    categories = ("object_centric", "spatial_relational")
-
-    which: str = part(*(name for name in SELECTORS if name not in SINGLE_SELECTORS), "largest", "odd_form")
-    rest: str = part("stay", "away")
-    contact: str = part("none", "dyed")
-
-    @property
-    def coherent(self) -> bool:
-        return self.which not in SINGLE_SELECTORS or self.rest == "away"
-
-    @property
-    def inks(self) -> tuple[int, int]:
-        return 2 + ("marked" in self.which), 9
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(shape) >= 10
-
-    def sentence(self) -> str:
-        rest = (
-            "stay where they are" if self.rest == "stay" else "slide the opposite way until they are stopped"
-        )
-        dyed = " Shapes that reach the wall take its colour." * (self.contact == "dyed")
-        return (
-            f"{SELECTORS[self.which].phrase} slides straight towards the wall until something stops it. "
-            f"The other shapes {rest}.{dyed}"
-        )
-
-    def scene(self, stage: Stage) -> Canvas:
-        _raise_walls(stage, {stage.reserve_ink(): stage.rng.choice(SIDES)})
-        side = max(3, stage.side - 1)
-        stage.scatter(SELECTORS[self.which].cast(stage, stage.crowd(4, 7, side), side), 3, edge=1)
-        return stage.grid
-
-    def apply(self, grid: Canvas) -> Canvas:
-        walls, loose = _walls(grid)
-        ink, step = only(walls.items())
-        chosen, others = SELECTORS[self.which].split(find_pieces(loose))
-        back = ahead((0, 0), step, -(self.rest == "away"))
-        fixed = grid - loose
-        rested = settle(fixed, [(piece, step) for piece in chosen] + [(piece, back) for piece in others])
-        output = put_down(fixed.copy(), rested)
-        for piece in rested if self.contact == "dyed" else []:
-            if any(color_at(fixed, ahead(cell, step)) for cell in piece.cells):
-                piece.paint(output, ink)
-        return output
 
 
 _PULLS = {

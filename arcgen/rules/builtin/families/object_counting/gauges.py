@@ -6,56 +6,11 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, only, ranked
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, only
 from arcgen.rules.builtin.parts.measures import MEASURES, Measuring, room_for
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.staging import expect
-
-
-@dataclass(frozen=True)
-class CountChart(Measuring):
-    """The output is a bar chart of a count of each shape."""
-
-    mechanic = "object_counting"
-    categories = ("numerical",)
-    relation = "extract_or_compress"
-
-    order: str = part("position", "count")
-    style: str = part("bar", "tip", "backed")
-    backing: int = color()
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return (
-            2 <= output_shape[0] <= 8 and output_shape[1] >= 3 and shape[0] * shape[1] >= 40 * output_shape[0]
-        )
-
-    def sentence(self) -> str:
-        order = {"position": "in the order of their $top edges", "count": "the highest count at the $top"}
-        style = {"bar": "", "tip": " Only each bar's last cell is drawn.", "backed": " The rest is $backing."}
-        return (
-            f"Each shape gets a ${{row}} of the output, {order[self.order]}. From the $left it holds a "
-            "bar in the "
-            f"shape's colour, a cell for each of its {self._noun}.{style[self.style]}"
-        )
-
-    def scene(self, stage: Stage) -> Canvas:
-        longest, rows = min(stage.out_cols, MEASURES[self.measure].most), stage.out_rows
-        if self.order == "count":
-            counts = stage.rng.sample(range(1, longest), min(rows, longest) - 1)
-        else:
-            counts = [stage.between(1, longest - 1) for _ in range(rows - 1)]
-        stage.scatter(self._shapes(stage, [longest, *counts]), len(counts) + 1)
-        return stage.grid
-
-    def apply(self, grid: Canvas) -> Canvas:
-        pieces = ranked(find_pieces(grid), self._count if self.order == "count" else lambda piece: -piece.top)
-        counts = list(map(self._count, pieces))
-        expect(min(counts) > 0)
-        chart = blank(len(pieces), max(counts), self.backing * (self.style == "backed"))
-        for row, piece, count in zip(chart, pieces, counts, strict=True):
-            row[count - 1 if self.style == "tip" else 0 : count] = piece.color
-        return chart
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
 from arcgen.core.tasks import Shape
-from arcgen.rules.builtin.family import Family, color, constant, part
-from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, inks, main_ink, only, require
-from arcgen.rules.builtin.parts.choices import CHOICES
-from arcgen.rules.builtin.parts.measures import MEASURES, Measuring, parse_size, room_for
+from arcgen.rules.builtin.family import Family, constant, part
+from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, inks, main_ink, require
+from arcgen.rules.builtin.parts.measures import Measuring, parse_size, room_for
 from arcgen.rules.builtin.parts.pieces import find_pieces
-from arcgen.rules.builtin.parts.retries import until
-from arcgen.rules.builtin.parts.selectors import SINGLE_SELECTORS
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import swatch
 from arcgen.rules.builtin.staging import expect
@@ -31,48 +26,6 @@ def _board(size: str, colors: list[int]) -> Canvas:
 def _board_phrase(size: str) -> str:
     rows, cols = parse_size(size)
     return f"{rows} ${{row}}s of {cols} cells, filled ${{row}} by ${{row}} from the $top_left"
-
-
-@dataclass(frozen=True)
-class CountChosen(Family):
-    """The output shows how many shapes have a trait."""
-
-    mechanic = "object_counting"
-    categories = ("numerical", "object_centric")
-    relation = "extract_or_compress"
-
-    which: str = part(*(name for name in CHOICES if name not in (*SINGLE_SELECTORS, "nearest", "farthest")))
-    shown: str = part("count", "both", "square")
-    board: str = constant(*_BOARDS)
-    tally: int = color()
-    rest: int = color()
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        fits = max(output_shape) <= 5 if self.shown == "square" else output_shape == parse_size(self.board)
-        return min(shape) >= 9 and shape[0] * shape[1] >= 140 and fits
-
-    def sentence(self) -> str:
-        each = CHOICES[self.which].phrase
-        if self.shown == "square":
-            return (
-                f"The output has a row and a column for {each}; it is $tally along its diagonal from the "
-                "$top_left."
-            )
-        rest = ", and then a $rest cell for each other shape" if self.shown == "both" else ""
-        return f"The output, {_board_phrase(self.board)}, has a $tally cell for {each}{rest}."
-
-    def scene(self, stage: Stage) -> Canvas:
-        stage.density = stage.rng.uniform(0.18, 0.33)
-        CHOICES[self.which].populate(stage, 1)
-        return stage.grid
-
-    def apply(self, grid: Canvas) -> Canvas:
-        chosen, others = CHOICES[self.which].split(grid)
-        if self.shown == "square":
-            return np.eye(len(chosen), dtype=int) * self.tally
-        return _board(
-            self.board, [self.tally] * len(chosen) + [self.rest] * len(others) * (self.shown == "both")
-        )
 
 
 def _patches(mask: Canvas) -> list[int]:
@@ -187,59 +140,3 @@ class CountVote(Measuring):
             if self.shown == "block"
             else _board(self.size, [ink] * totals[ink])
         )
-
-
-@dataclass(frozen=True)
-class CountedCopies(Measuring):
-    """A figure is repeated by a count."""
-
-    mechanic = "object_counting"
-    categories = ("numerical", "compositional")
-    relation = "extract_or_compress"
-    inks = (1, 1)
-
-    paint: str = part("own", "counter")
-    layout: str = part("strip", "square")
-    model: int = color()
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        tall = 3 if self.layout == "strip" else 2
-        return (
-            min(shape) >= 8
-            and min(output_shape) >= tall
-            and (self.layout == "square" or output_shape[0] <= 8)
-        )
-
-    def sentence(self) -> str:
-        layout = "side by side from $left to $right" if self.layout == "strip" else "both across and down"
-        paint = ", in that shape's colour" if self.paint == "counter" else ""
-        return (
-            f"The $model figure is repeated {layout}, once for each of the other shape's {self._noun}{paint}."
-        )
-
-    def scene(self, stage: Stage) -> Canvas:
-        down, across = stage.out_rows, stage.out_cols
-        most = min(MEASURES[self.measure].most, 5)
-        if self.layout == "square":
-            count = min(
-                range(1, most + 1), key=lambda n: (down % n + across % n, abs(min(down, across) / n - 2.5))
-            )
-            down //= count
-        else:
-            count = min(range(1, most + 1), key=lambda n: (across % n, abs(across / n - 3)))
-        require(min(down, across // count) >= 2)
-        figure = until(lambda: stage.shape(down, across // count), lambda piece: not piece.is_rectangle)
-        stage.scatter([self._shape(stage, count, stage.ink()), figure * self.model], 2)
-        return stage.grid
-
-    def apply(self, grid: Canvas) -> Canvas:
-        pieces = find_pieces(grid)
-        figure = only(piece for piece in pieces if piece.color == self.model)
-        counter = only(piece for piece in pieces if piece is not figure)
-        count = self._count(counter)
-        expect(0 < count <= 8)
-        tile = figure.mask * (counter.color if self.paint == "counter" else self.model)
-        return np.tile(tile, (count if self.layout == "square" else 1, count))
-
-    def reading(self, grid: Canvas) -> int:
-        return self._count(only(piece for piece in find_pieces(grid) if piece.color != self.model))

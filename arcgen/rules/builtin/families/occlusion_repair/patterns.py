@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 
 from arcgen.core.tasks import Shape
-from arcgen.rules.builtin.families.covered import BARE, CUT_OUT, IN_PLACE, Covered, CoveredPanels, Picture
+from arcgen.rules.builtin.families.covered import BARE, CUT_OUT, IN_PLACE, Covered, Picture
 from arcgen.rules.builtin.family import part
 from arcgen.rules.builtin.parts.canvas import Canvas, Mask, blank, require, turns_and_flips
 from arcgen.rules.builtin.parts.pieces import find_pieces
@@ -57,30 +57,6 @@ class PatternPatch(PatternRepair):
     """The output is what a patch hides of a pattern."""
 
     outcome: str = part(*CUT_OUT)
-
-
-@dataclass(frozen=True)
-class PatternPanels(CoveredPanels):
-    """Holes in four patterned panels are mended."""
-
-    mechanic = "occlusion_repair"
-    categories = ("pattern_completion", "compositional")
-    inks = (4, 9)
-
-    outcome: str = part(*IN_PLACE)
-    pattern: str = part(*(name for name in PATTERNS if name not in ("plaid", "beads")))
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return super().suits(shape, output_shape) and min(shape) >= 19
-
-    def subject(self) -> str:
-        return f"Each of the four panels is {PATTERNS[self.pattern].phrase}, different from the others."
-
-    def panel(self, stage: Stage, rows: int, cols: int, colors: list[int]) -> Picture:
-        return _pattern(stage, self.pattern, rows, cols, colors)
-
-    def restore_panel(self, grid: Canvas, known: Mask) -> Canvas:
-        return _restore(self.pattern, grid, known)
 
 
 # Each with its places in `turns_and_flips`.

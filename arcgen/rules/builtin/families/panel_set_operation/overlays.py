@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arcgen.rules.builtin.families.panel_set_operation.sheets import OPERATIONS, Overlay, stacked
+from arcgen.rules.builtin.families.panel_set_operation.sheets import Overlay, stacked
 from arcgen.rules.builtin.family import color, part
 from arcgen.rules.builtin.parts.canvas import Canvas, ranked
 from arcgen.rules.builtin.parts.stage import Stage
@@ -56,39 +56,6 @@ class OverlayByCases(Overlay):
             [count == 0, count == 1], [values[self.empty], values[self.single]], values[self.several]
         )
         return result
-
-
-@dataclass(frozen=True)
-class OverlayAfterMove(Overlay):
-    """One panel is mirrored or turned, and laid over the other."""
-
-    move: str = part("mirrored", "upended", "half_turn")
-    operation: str = part(*OPERATIONS)
-    paint: str = part("mark", "own")
-    mark: int = color()
-
-    @property
-    def coherent(self) -> bool:
-        return (self.operation, self.paint) != ("none", "own") and self.layout == "1x2"
-
-    def _rule(self) -> str:
-        move = {
-            "mirrored": "mirrored $left to $right",
-            "upended": "mirrored $top to $bottom",
-            "half_turn": "given a half turn",
-        }
-        paint = "turn $mark" if self.paint == "mark" else "keep their colour, the first panel's on top"
-        return (
-            f"The second is {move[self.move]} first. Only the cells {OPERATIONS[self.operation].phrase} "
-            f"remain, and {paint}."
-        )
-
-    def _combine(self, panels: Canvas) -> Canvas:
-        axes = {"mirrored": (1,), "upended": (0,), "half_turn": (0, 1)}[self.move]
-        panels = np.array([panels[0], np.flip(panels[1], axes)])
-        return np.where(
-            OPERATIONS[self.operation](panels), self.mark if self.paint == "mark" else stacked(panels), 0
-        )
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, only, require
-from arcgen.rules.builtin.parts.choices import CHOICES
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, require
 from arcgen.rules.builtin.parts.figures import block, holed, sprite
 from arcgen.rules.builtin.parts.measures import Measuring, room_for
 from arcgen.rules.builtin.parts.pieces import find_pieces
@@ -69,66 +68,6 @@ class ColorLikeExample(Measuring):
                 grid[piece.box][piece.patch == self.plain] = colors[self._count(piece)]
             elif self.unmatched == "vanish":
                 piece.paint(grid, 0)
-        return grid
-
-
-@dataclass(frozen=True)
-class ColorKey(Family):
-    """The shapes with a trait are recoloured by a key."""
-
-    mechanic = "recolor_by_property"
-    categories = ("compositional", "object_centric")
-    inks = (4, 8)
-
-    which: str = part(
-        "holed",
-        "unholed",
-        "symmetric",
-        "asymmetric",
-        "rectangular",
-        "irregular",
-        "twins",
-        "in_frame",
-        "out_of_frame",
-    )
-    rest: str = part("stay", "backward")
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(shape) >= 10 and shape[0] * shape[1] >= 140
-
-    def sentence(self) -> str:
-        rest = " Every other shape changes the opposite way." if self.rest == "backward" else ""
-        return (
-            f"Each ${{row}} of the key in the $top_left corner pairs two colours. "
-            f"{CHOICES[self.which].phrase.capitalize()} "
-            f"that has a $left colour takes the $right one.{rest}"
-        )
-
-    def scene(self, stage: Stage) -> Canvas:
-        colors = stage.distinct_inks(4, 6)
-        key = np.array(colors[: len(colors) // 2 * 2]).reshape(-1, 2)
-        key_piece = stage.put(key, 0, 0)
-        CHOICES[self.which].populate(stage, 1)
-        shapes = stage.grid.copy()
-        key_piece.paint(shapes, 0)
-        for side, group in enumerate(CHOICES[self.which].split(shapes)):
-            column = key[:, side if self.rest == "backward" else 0].tolist()
-            for index, piece in enumerate(stage.rng.sample(group, len(group))):
-                piece.paint(stage.grid, column[index % len(column)])
-        return stage.grid
-
-    def apply(self, grid: Canvas) -> Canvas:
-        key = only(piece for piece in find_pieces(grid) if piece.cells[0] == (0, 0))
-        require(key.width == 2 and key.is_rectangle)
-        shapes = grid.copy()
-        key.paint(shapes, 0)
-        tables = [
-            dict(key.patch.tolist()),
-            dict(key.patch[:, ::-1].tolist()) if self.rest == "backward" else {},
-        ]
-        for table, group in zip(tables, CHOICES[self.which].split(shapes), strict=True):
-            for piece in group:
-                piece.paint(grid, table.get(piece.color, piece.color))
         return grid
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, require
+from arcgen.rules.builtin.parts.canvas import Canvas, require
 from arcgen.rules.builtin.parts.motifs import is_lopsided
 from arcgen.rules.builtin.parts.pieces import Piece
-from arcgen.rules.builtin.parts.plain import EachShape, Inked, OfPicture, odd_span, span
+from arcgen.rules.builtin.parts.plain import EachShape, Inked, OfPicture, odd_span
 from arcgen.rules.builtin.parts.retries import until
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import rim
@@ -89,38 +89,3 @@ class BowTies(Inked, EachShape):
     def becomes(self, piece: Piece, grid: Canvas) -> list[Piece]:
         copy = piece.redrawn(piece.patch[::-1, ::-1]).colored(self._ink(piece.color))
         return [piece, copy.moved(piece.height * (self.about == "corner"), piece.width)]
-
-
-@dataclass(frozen=True)
-class ToppledBars(EachShape):
-    """Each standing bar falls over."""
-
-    mechanic = "rotation"
-    categories = ("geometric", "object_centric")
-
-    fall: str = part("moved", "copied", "both")
-    beads: str = part("plain", "tipped")
-
-    @property
-    def inks(self) -> tuple[int, int]:
-        return 1 + (self.beads == "tipped"), 9
-
-    def sentence(self) -> str:
-        fall = {
-            "moved": "is turned a quarter $clockwise",
-            "copied": "gets a copy turned a quarter $clockwise",
-            "both": "gets two copies, turned a quarter each way",
-        }
-        tip = ", with its coloured tip," if self.beads == "tipped" else ""
-        return f"Each $vertical bar{tip} {fall[self.fall]} about its $bottom cell."
-
-    def prop(self, stage: Stage, ink: int) -> Canvas:
-        bar = blank(span(stage, 2, 1), 1, ink)
-        if self.beads == "tipped":
-            bar[0] = stage.ink_besides(ink)
-        return bar
-
-    def becomes(self, piece: Piece, grid: Canvas) -> list[Piece]:
-        right = Piece(np.rot90(piece.patch, -1), piece.bottom, piece.left)
-        left = Piece(np.rot90(piece.patch), piece.bottom, piece.right - piece.height + 1)
-        return {"moved": [right], "copied": [piece, right], "both": [piece, right, left]}[self.fall]

@@ -6,7 +6,7 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, constant, part
-from arcgen.rules.builtin.parts.canvas import Canvas, Mask, inks, main_ink, require, scale
+from arcgen.rules.builtin.parts.canvas import Canvas, Mask, inks, require, scale
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.swatches import LAYERS, rim, swatch
 from arcgen.rules.builtin.staging import expect
@@ -82,64 +82,6 @@ class StyledZoom(Family):
         if self.which in LAYERS:
             return LAYERS[self.which].mask(grid)
         return _lone(grid) if self.which == "lone" else (grid != 0) & ~_lone(grid)
-
-
-@dataclass(frozen=True)
-class MarkedZoom(Family):
-    """The picture is enlarged, except for its marks."""
-
-    mechanic = "scaling"
-    categories = ("geometric", "numerical")
-    inks = (1, 4)
-    fills_grid = True
-
-    zoom: str = part("fixed", "counted")
-    marks: str = part("small", "absorbed", "frame", "rays")
-    factor: int = constant(2, 3, 4, 5)
-    mark: int = color()
-
-    @property
-    def relation(self) -> str:
-        # A count of one leaves the size as it is.
-        return "expand" if self.zoom == "fixed" else "resize_mixed"
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        factor = self.factor if self.zoom == "fixed" else output_shape[0] // shape[0]
-        return min(shape) >= 2 and output_shape == (shape[0] * factor, shape[1] * factor)
-
-    def sentence(self) -> str:
-        factor = self.factor if self.zoom == "fixed" else "the number of $mark cells"
-        marks = {
-            "small": "is not enlarged: it stays in the $top_left corner of its block",
-            "absorbed": "takes the commonest other colour that is not $background",
-            "frame": (
-                "becomes a block of the commonest other colour but $background, with a $mark $top ${row}"
-            ),
-            "rays": (
-                "is not enlarged, but draws a thin line $rightward along the $top of its block to the edge"
-            ),
-        }
-        return f"The picture is enlarged by a factor of {factor}. Each $mark cell {marks[self.marks]}."
-
-    def scene(self, stage: Stage) -> Canvas:
-        stage.grid = swatch(stage, stage.rows, stage.cols, 1)
-        count = stage.between(1, stage.rows // 2) if self.zoom == "fixed" else stage.out_rows // stage.rows
-        stage.sprinkle(count, [self.mark], within=np.ones_like(stage.taken))
-        require(np.count_nonzero(stage.grid) > count + 1)
-        return stage.grid
-
-    def apply(self, grid: Canvas) -> Canvas:
-        marks = grid == self.mark
-        factor = self.factor if self.zoom == "fixed" else int(marks.sum())
-        require(0 < max(grid.shape) * factor <= 30)
-        expect(marks.any())
-        rest = np.where(marks, 0, grid)
-        filled = self.marks in ("absorbed", "frame")
-        enlarged = scale(np.where(marks, main_ink(rest), grid) if filled else rest, factor)
-        length = {"small": 1, "absorbed": 0, "frame": factor, "rays": enlarged.shape[1]}[self.marks]
-        for row, col in np.argwhere(marks) * factor:
-            enlarged[row, col : col + length] = self.mark
-        return enlarged
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import Piece, slab
 from arcgen.rules.builtin.parts.plain import (
     EachShape,
-    InBlocks,
     Inked,
     OfPicture,
     cell_count,
@@ -279,39 +278,3 @@ class Landmarks(Family):
         sheet = trim(grid)
         expect(sheet.all())
         return np.asarray(sheet[self._points(sheet)])
-
-
-@dataclass(frozen=True)
-class InsetZoom(InBlocks):
-    """The picture is enlarged, with a small copy set into it."""
-
-    mechanic = "scaling"
-    categories = ("geometric", "compositional")
-
-    inset: str = part("corner", "centre", "strip", "diagonal")
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        centred = not any((out - side) % 2 for side, out in zip(shape, output_shape, strict=True))
-        return super().suits(shape, output_shape) and (centred or self.inset != "centre")
-
-    def sentence(self) -> str:
-        inset = {
-            "corner": "A copy of the input covers its $top_left corner",
-            "centre": "A copy of the input covers its centre",
-            "strip": "Copies of the input cover it all along the $top edge",
-            "diagonal": "Copies of the input cover it along the diagonal from the $top_left",
-        }
-        return self._sentence(f"The picture is enlarged by a factor of {{n}}. {inset[self.inset]}.")
-
-    def apply(self, grid: Canvas) -> Canvas:
-        times, (rows, cols) = self._times(grid), grid.shape
-        corners = {
-            "corner": [(0, 0)],
-            "centre": [(rows * (times - 1) // 2, cols * (times - 1) // 2)],
-            "strip": [(0, index * cols) for index in range(times)],
-            "diagonal": [(index * rows, index * cols) for index in range(times)],
-        }
-        output = scale(grid, times)
-        for corner in corners[self.inset]:
-            output[Piece(grid, *corner).box] = grid
-        return output

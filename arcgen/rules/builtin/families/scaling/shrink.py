@@ -1,16 +1,14 @@
-"""Large blocks shrink to one cell each, and the specks on a block decide its colour."""
+"""A picture shrinks, block by block or line by line."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, constant, part
-from arcgen.rules.builtin.parts.canvas import Canvas, best, blank, cells, inks, require, scale, trim
+from arcgen.rules.builtin.parts.canvas import Canvas, best, cells, inks, require, scale, trim
 from arcgen.rules.builtin.parts.figures import blob
-from arcgen.rules.builtin.parts.panels import join_panels, panel_boxes
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.staging import expect
 
@@ -68,89 +66,6 @@ class _Shrink(Family):
             inner = block[1:-1, 1:-1] if block[1:-1, 1:-1].size >= 4 else block
             for spot in stage.rng.sample(cells(inner), count):
                 inner[spot] = self.speck
-
-
-def _design(stage: Stage, rows: int, cols: int, share: float) -> Canvas:
-    design = blank(rows, cols)
-    for spot in stage.rng.sample(range(design.size), min(design.size, max(3, round(share * design.size)))):
-        design.flat[spot] = stage.ink()
-    return design
-
-
-@dataclass(frozen=True)
-class ShrinkPanels(_Shrink):
-    """Panels shrink to cells, and specks decide their colours."""
-
-    mechanic = "scaling"
-    fills_grid = True
-
-    line: int = color()
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return all(side + 1 >= 3 * out and out > 1 for side, out in zip(shape, output_shape, strict=True))
-
-    def sentence(self) -> str:
-        return f"Each panel between the $line lines shrinks to one cell. {self._ending()}"
-
-    def scene(self, stage: Stage) -> Canvas:
-        design = _design(stage, stage.out_rows, stage.out_cols, max(0.5, stage.density))
-        lined = join_panels([[blank(1, 1, value) for value in row] for row in design.tolist()], self.line)
-        for axis, length in enumerate((stage.rows, stage.cols)):
-            repeats = np.ones(lined.shape[axis], dtype=int)
-            repeats[::2] = _lengths(stage, length - design.shape[axis] + 1, design.shape[axis], 2)
-            lined = lined.repeat(repeats, axis=axis)
-        self._add_specks(stage, [block for row in self._blocks(lined) for block in row])
-        return lined
-
-    def _blocks(self, grid: Canvas) -> list[list[Canvas]]:
-        return [[grid[box] for box in row] for row in panel_boxes(grid, self.line)]
-
-
-def _lengths(stage: Stage, total: int, count: int, least: int) -> list[int]:
-    lengths = [least] * count
-    require(total >= least * count)
-    for _ in range(total - least * count):
-        lengths[stage.rng.randrange(count)] += 1
-    return lengths
-
-
-@dataclass(frozen=True)
-class ShrinkPatchwork(_Shrink):
-    """A patchwork shrinks to cells, and specks decide their colours."""
-
-    mechanic = "scaling"
-    inks = (2, 7)
-    fills_grid = True
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return all(side >= 3 * out and out > 1 for side, out in zip(shape, output_shape, strict=True))
-
-    def sentence(self) -> str:
-        return f"Each rectangle of the patchwork shrinks to one cell. {self._ending()}"
-
-    def scene(self, stage: Stage) -> Canvas:
-        colors = stage.distinct_inks(2, 6)
-        design = blank(stage.out_rows, stage.out_cols)
-        for row, col in np.ndindex(design.shape):
-            beside = design[max(0, row - 1), col], design[row, max(0, col - 1)]
-            design[row, col] = stage.rng.choice([ink for ink in colors if ink not in beside] or [0])
-        grid = design.repeat(_lengths(stage, stage.rows, stage.out_rows, 3), axis=0)
-        grid = grid.repeat(_lengths(stage, stage.cols, stage.out_cols, 3), axis=1)
-        self._add_specks(stage, [block for row in self._blocks(grid) for block in row])
-        require(self.apply(grid).shape == design.shape)
-        return grid
-
-    def _blocks(self, grid: Canvas) -> list[list[Canvas]]:
-        rows, cols = _seams(grid), _seams(grid.T)
-        return [
-            [grid[top:bottom, left:right] for left, right in pairwise(cols)] for top, bottom in pairwise(rows)
-        ]
-
-
-def _seams(grid: Canvas) -> list[int]:
-    """Where nearly a whole row differs from the one before; specks alone never make it so."""
-    differing = np.count_nonzero(grid[1:] != grid[:-1], axis=1)
-    return [0, *(np.flatnonzero(4 * differing > 3 * grid.shape[1]) + 1).tolist(), len(grid)]
 
 
 @dataclass(frozen=True)

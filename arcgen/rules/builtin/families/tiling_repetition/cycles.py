@@ -9,10 +9,8 @@ from scipy import ndimage
 
 from arcgen.core.tasks import MAX_SIDE, Shape
 from arcgen.rules.builtin.family import Family, part
-from arcgen.rules.builtin.parts.canvas import Canvas, Cell, blank, only, pad, require
-from arcgen.rules.builtin.parts.figures import block, notched
+from arcgen.rules.builtin.parts.canvas import Canvas, Cell, blank, only, require
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
-from arcgen.rules.builtin.parts.retries import try_adding
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import rim
 from arcgen.rules.builtin.staging import expect
@@ -106,76 +104,6 @@ class BeadStrings(Family):
 
 
 @dataclass(frozen=True)
-class LegendBands(Family):
-    """Shapes are painted in bands of a key's colours."""
-
-    mechanic = "tiling_repetition"
-    categories = ("compositional", "pattern_completion")
-    inks = (3, 5)
-
-    bands: str = part("rings", "rows", "diagonals", "angles")
-    rhythm: str = part("tight", "spaced", "double")
-    outline: str = part("painted", "kept")
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(shape) >= (14 if self.bands == "rings" else 9)
-
-    @property
-    def coherent(self) -> bool:
-        # Shapes are too small for slow rings to come round a second time.
-        return self.bands != "rings" or self.rhythm == "tight"
-
-    def sentence(self) -> str:
-        bands = {
-            "rings": "in rings from the outside in",
-            "rows": "in $horizontal stripes from the $top",
-            "diagonals": "in diagonal stripes from the $top_left corner of its box",
-            "angles": "in L-shaped bands round the $top_left corner of its box",
-        }[self.bands]
-        rhythm = {
-            "tight": "",
-            "spaced": " After each band, one is left as it was.",
-            "double": " Each band is two cells thick.",
-        }[self.rhythm]
-        area = "Each shape" if self.outline == "painted" else "The inside of each shape, without its outline,"
-        return (
-            f"{area} is painted {bands}, cycling through the colours of the key in the "
-            f"$top_left corner.{rhythm}"
-        )
-
-    def scene(self, stage: Stage) -> Canvas:
-        body = stage.reserve_ink()
-        stage.put(np.array([stage.distinct_inks(2, 3 if self.bands == "rings" else 4)]), 0, 0)
-        least = 9 if self.bands == "rings" else 7
-
-        def add() -> None:
-            height, width = (stage.between(least, max(least, side * 2 // 3)) for side in stage.grid.shape)
-            stage.place(stage.rng.choice([block, notched])(stage.rng, height, width) * body)
-
-        try_adding(add, 4)
-        return stage.grid
-
-    def apply(self, grid: Canvas) -> Canvas:
-        key = _leading_run(grid[0])
-        require(key)
-        expect(len(key) > 1)
-        for piece in find_pieces(grid)[1:]:
-            depth = ndimage.distance_transform_cdt(pad(piece.mask))[1:-1, 1:-1]
-            margin = int(self.outline == "kept")
-            down, across = np.indices(depth.shape) - margin
-            band = {
-                "rings": depth - 1 - margin,
-                "rows": down,
-                "diagonals": down + across,
-                "angles": np.maximum(down, across),
-            }[self.bands]
-            painted = (depth > margin) & ((band % 2 == 0) | (self.rhythm != "spaced"))
-            turn = band // (1 if self.rhythm == "tight" else 2)
-            grid[piece.box][painted] = np.array(key)[turn[painted] % len(key)]
-        return grid
-
-
-@dataclass(frozen=True)
 class Ripples(Family):
     """Rings spread from a block, spaced as a dot shows."""
 
@@ -189,6 +117,11 @@ class Ripples(Family):
     @property
     def inks(self) -> tuple[int, int]:
         return (1 if self.paint == "block" else 2), 2
+
+    @property
+    def coherent(self) -> bool:
+        # The eye cannot measure the widening gaps between slanted rings.
+        return (self.form, self.spacing) != ("diamond", "widening")
 
     def suits(self, shape: Shape, output_shape: Shape) -> bool:
         return min(shape) >= 7 and max(shape) >= (10 if self.spacing == "even" else 13)

@@ -17,7 +17,6 @@ from arcgen.rules.builtin.parts.plain import (
     InBlocks,
     Inked,
     OfPicture,
-    cell_count,
     is_multiple,
     lanes,
     spaced,
@@ -100,34 +99,6 @@ class SinkingCopies(OfPicture):
         for steps, copy in enumerate(copies):
             copy[:steps] = self.accent if self.step == "covered" else 0
         return np.tile(np.hstack(copies), (down, 1))
-
-
-@dataclass(frozen=True)
-class WrappedMargin(OfPicture):
-    """The input gets a margin in which it starts again."""
-
-    mechanic = "tiling_repetition"
-    categories = ("pattern_completion", "geometric")
-    relation = "expand"
-
-    sides: str = part("all", "two", "cross")
-    margin: int = constant(1, 2, 3, 4, 5)
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        added = self.margin * (1 if self.sides == "two" else 2)
-        return self.margin < min(shape) and output_shape == (shape[0] + added, shape[1] + added)
-
-    def sentence(self) -> str:
-        sides = "at the $bottom and the $right" if self.sides == "two" else "on every side"
-        corners = ", but the corners stay $background" if self.sides == "cross" else ""
-        return f"The input is continued like wallpaper for {cell_count(self.margin)} {sides}{corners}."
-
-    def apply(self, grid: Canvas) -> Canvas:
-        output = np.pad(grid, (0 if self.sides == "two" else self.margin, self.margin), mode="wrap")
-        if self.sides == "cross":
-            outer = np.r_[: self.margin, -self.margin : 0]
-            output[np.ix_(outer, outer)] = 0
-        return output
 
 
 @dataclass(frozen=True)

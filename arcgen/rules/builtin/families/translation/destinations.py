@@ -3,147 +3,23 @@
 from dataclasses import dataclass
 from itertools import cycle, product
 
-import numpy as np
-
 from arcgen.core.tasks import Shape
-from arcgen.rules.builtin.family import Family, color, part
+from arcgen.rules.builtin.family import Family, part
 from arcgen.rules.builtin.parts.canvas import (
     Canvas,
-    Cell,
-    Unfit,
-    blank,
     bounds,
     cells,
     only,
     ranked,
-    require,
     trim,
 )
 from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
-from arcgen.rules.builtin.parts.retries import add_each
-from arcgen.rules.builtin.parts.selectors import SELECTORS, speckled
+from arcgen.rules.builtin.parts.selectors import SELECTORS
 from arcgen.rules.builtin.parts.sliding import lifted
 from arcgen.rules.builtin.parts.stage import Stage
-from arcgen.rules.builtin.parts.trails import ahead, cells_by_color
+from arcgen.rules.builtin.parts.trails import ahead
 from arcgen.rules.builtin.staging import expect
-
-_LANDINGS = {
-    "speck": "the dot of its speck's colour, so that the speck covers the dot",
-    "centre": "the dot of its colour, so that the middle of its bounding box lies on the dot",
-    "corner": "the dot of its colour, so that the $top_left corner of its bounding box lies on the dot",
-    "perch": "the dot of its colour, so that it stands centred directly $above the dot",
-}
-
-
-@dataclass(frozen=True)
-class ToTheirDots(Family):
-    """Each shape moves to the dot of its colour."""
-
-    mechanic = "translation"
-    categories = ("spatial_relational", "object_centric", "compositional")
-
-    landing: str = part(*_LANDINGS)
-    field: str = part("open", "board", "cleared_board")
-    strays: str = part("stay", "vanish")
-    board: int = color()
-
-    @property
-    def relation(self) -> str:
-        return "same_size" if self.field == "open" else "extract_or_compress"
-
-    @property
-    def coherent(self) -> bool:
-        return self.field == "open" or self.strays == "vanish"
-
-    @property
-    def inks(self) -> tuple[int, int]:
-        return self._dot_colors + (self.landing == "speck"), 7
-
-    @property
-    def _dot_colors(self) -> int:
-        return 3 if self.field == "open" else 2
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        if self.field == "open":
-            return min(shape) >= 9
-        return min(output_shape) >= 5 and max(shape[0] - output_shape[0], shape[1] - output_shape[1]) >= 4
-
-    def sentence(self) -> str:
-        ending = {
-            "open": f"Shapes with no such dot {'stay' if self.strays == 'stay' else 'disappear'}.",
-            "board": "The dots lie on a $board board, and the output is that board.",
-            "cleared_board": "The dots lie on a $board board; the output is that board, its $board "
-            "cells $background.",
-        }
-        return f"Each shape moves to {_LANDINGS[self.landing]}. {ending[self.field]}"
-
-    def scene(self, stage: Stage) -> Canvas:
-        body = stage.reserve_ink() if self.landing == "speck" else 0
-        colors, field = stage.distinct_inks(self._dot_colors, 6), stage
-        if self.field != "open":
-            board = stage.place(blank(stage.out_rows, stage.out_cols, self.board))
-            field = Stage(stage.rng, board.patch.shape, board.patch.shape, [], 0)
-        side = max(3, min(5, min(field.rows, field.cols) // 3))
-
-        def add(ink: int) -> None:
-            patch = self._figure(stage, side, body, ink)
-            require(stage.spots(*patch.shape).any())
-            room = blank(patch.shape[0] + (self.landing == "perch"), patch.shape[1])
-            room[self._handle(Piece(patch))[1]] = ink
-            before = stage.grid.copy(), stage.taken.copy()
-            field.place(room)
-            if not stage.try_place(patch):
-                stage.grid, stage.taken = before
-                raise Unfit
-
-        paired = add_each(colors[: max(2, len(colors) - 1)], add, 1 + (field.grid.size > 50))
-        strays = [self._figure(stage, side, body, ink) for ink in colors if ink not in paired]
-        stage.scatter(strays, int(field is stage))
-        if field is not stage:
-            stamp(stage.grid, field.grid, board.top, board.left, cover=True)
-        return stage.grid
-
-    def _figure(self, stage: Stage, side: int, body: int, ink: int) -> Canvas:
-        odd = self.landing in ("centre", "perch")
-        sizes = [
-            stage.rng.randrange(3, side + 1, 2) if odd else stage.between(side - 1, side) for _ in range(2)
-        ]
-        figure = stage.shape(*sizes)
-        return speckled(stage, figure, body, ink, 1) if body else figure * ink
-
-    def _handle(self, shape: Piece) -> tuple[int, Cell]:
-        """The colour of the shape's dot, and where that dot is to lie relative to the shape's box."""
-        if self.landing == "speck":
-            speck = only(cells(shape.mask & (shape.patch != shape.color)))
-            return int(shape.patch[speck]), speck
-        rows = {"corner": 0, "centre": shape.height // 2, "perch": shape.height}
-        return shape.color, (rows[self.landing], 0 if self.landing == "corner" else shape.width // 2)
-
-    def cases(self, grid: Canvas) -> set[str]:
-        """On a board every shape has its dot."""
-        pieces = find_pieces(grid) if self.field == "open" else []
-        dots = {piece.color for piece in pieces if piece.size == 1}
-        return {"stray" for piece in pieces if piece.size > 1 and self._handle(piece)[0] not in dots}
-
-    def apply(self, grid: Canvas) -> Canvas:
-        box = np.s_[:, :] if self.field == "open" else bounds(grid == self.board)
-        if self.field == "open":
-            shapes = [piece for piece in find_pieces(grid) if piece.size > 1]
-            output = lifted(grid, shapes)
-        else:
-            output = grid[box] * (grid[box] != self.board)
-            grid[box] = 0
-            shapes = find_pieces(grid)
-        dots = cells_by_color(output)
-        expect(shapes and dots)
-        for shape in shapes:
-            ink, handle = self._handle(shape)
-            if ink in dots:
-                stamp(output, shape.patch, *ahead(only(dots[ink]), handle, -1), cover=True)
-            elif self.strays == "stay":
-                shape.stamp(output)
-        return np.where(output, output, self.board) if self.field == "board" else output
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Shapes move by a distance that is read from the grid."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,10 +16,9 @@ from arcgen.rules.builtin.parts.canvas import (
     require,
     trim,
 )
-from arcgen.rules.builtin.parts.figures import blob, holed
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces, stamp
 from arcgen.rules.builtin.parts.retries import add_each
-from arcgen.rules.builtin.parts.selectors import SELECTORS, speckled
+from arcgen.rules.builtin.parts.selectors import SELECTORS
 from arcgen.rules.builtin.parts.sliding import TRACES, Move, shifted
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.parts.trails import ahead, draw, veer
@@ -41,15 +39,10 @@ class KeyedShift(Family):
     categories = ("compositional", "object_centric")
 
     which: str = part(*(name for name in SELECTORS if "specks" not in name and name != "smallest"))
-    mode: str = part("move", "ghost", "split")
+    trace: str = part(*TRACES)
     tail: int = color()
     head: int = color()
     accent: int = color()
-
-    @property
-    def coherent(self) -> bool:
-        # When both groups move, naming the other group only swaps the two dots.
-        return self.mode != "split" or self.which not in ("unholed", "asymmetric", "irregular", "unmarked")
 
     @property
     def inks(self) -> tuple[int, int]:
@@ -59,11 +52,9 @@ class KeyedShift(Family):
         return min(shape) >= 12
 
     def sentence(self) -> str:
-        rest = {"ghost": TRACES["ghost"], "split": " The other shapes move as far the opposite way."}
         return (
             f"{SELECTORS[self.which].phrase} moves by the offset that leads from the $tail dot to the "
-            "$head dot."
-            f"{rest.get(self.mode, '')}"
+            f"$head dot.{TRACES[self.trace]}"
         )
 
     def scene(self, stage: Stage) -> Canvas:
@@ -85,79 +76,13 @@ class KeyedShift(Family):
         return stage.grid
 
     def _moves(self, shapes: list[Piece], offset: Cell) -> list[Move]:
-        chosen, others = SELECTORS[self.which].split(shapes)
-        back = [(piece, ahead((0, 0), offset, -1)) for piece in others if self.mode == "split"]
-        return [(piece, offset) for piece in chosen] + back
+        return [(piece, offset) for piece in SELECTORS[self.which].split(shapes)[0]]
 
     def apply(self, grid: Canvas) -> Canvas:
         tail, head = only(cells(grid == self.tail)), only(cells(grid == self.head))
         shapes = find_pieces(grid * (grid != self.tail) * (grid != self.head))
         moves = self._moves(shapes, ahead(head, tail, -1))
-        return shifted(grid, moves, "ghost" if self.mode == "ghost" else "none", self.accent)
-
-
-_MEASURES: dict[str, tuple[str, Callable[[Piece], int]]] = {
-    "height": ("it is $tall", lambda piece: piece.height),
-    "size": ("it has cells", lambda piece: piece.size),
-    "holes": ("it has holes", lambda piece: piece.holes),
-    "specks": ("it has specks", lambda piece: piece.specks),
-}
-
-
-@dataclass(frozen=True)
-class MeasuredShift(Family):
-    """Each shape moves by a count of itself."""
-
-    mechanic = "translation"
-    categories = ("numerical", "object_centric")
-
-    measure: str = part(*_MEASURES)
-    way: str = part("straight", "slant")
-    trace: str = part(*TRACES)
-    accent: int = color()
-
-    @property
-    def inks(self) -> tuple[int, int]:
-        return 1 + (self.measure == "specks"), 7
-
-    def suits(self, shape: Shape, output_shape: Shape) -> bool:
-        return min(shape) >= (5 if (self.measure, self.way) == ("height", "straight") else 10)
-
-    def sentence(self) -> str:
-        way = "$rightward" if self.way == "straight" else "diagonally towards the $bottom_right"
-        return f"Each shape moves {way} by as many steps as {_MEASURES[self.measure][0]}.{TRACES[self.trace]}"
-
-    def scene(self, stage: Stage) -> Canvas:
-        speck = stage.reserve_ink() if self.measure == "specks" else 0
-        most = max(2, min(4, min(stage.rows, stage.cols) // 3))
-        counts = stage.rng.sample(range(1, most + 1), most) * 2
-
-        def add(count: int) -> None:
-            patch = self._figure(stage, count, speck)
-            _place_with_room(stage, patch, self._offset(Piece(patch)))
-
-        require(len(set(add_each(counts[: stage.crowd(3, 7, 4)], add, 2))) > 1)
-        return stage.grid
-
-    def _figure(self, stage: Stage, count: int, speck: int) -> Canvas:
-        if self.measure == "specks":
-            return speckled(stage, blank(3, stage.between(3, 4), 1), stage.ink(), speck, count)
-        if self.measure == "holes":
-            figure = holed(stage.rng, 3 + 2 * (count > 2), 3 + 2 * (count > 1), count)
-        elif self.measure == "size":
-            figure = blob(stage.rng, 3, 3, count + 1)
-        else:
-            figure = stage.shape(count, stage.between(1 + (count == 1), max(2, stage.cols // 3)))
-        return figure * stage.ink()
-
-    def _offset(self, piece: Piece) -> Cell:
-        steps = _MEASURES[self.measure][1](piece)
-        return steps * (self.way == "slant"), steps
-
-    def apply(self, grid: Canvas) -> Canvas:
-        return shifted(
-            grid, [(piece, self._offset(piece)) for piece in find_pieces(grid)], self.trace, self.accent
-        )
+        return shifted(grid, moves, self.trace, self.accent)
 
 
 _STRIDES = {
