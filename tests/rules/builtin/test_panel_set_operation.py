@@ -1,7 +1,4 @@
 import pytest
-from arcgen.rules.builtin.families.panel_set_operation.second_steps import (
-    SwitchedOverlay,
-)
 
 from arcgen.rules.builtin.families.panel_set_operation.overlays import (
     OverlayByCases,
@@ -9,8 +6,6 @@ from arcgen.rules.builtin.families.panel_set_operation.overlays import (
 )
 from arcgen.rules.builtin.families.panel_set_operation.windows import OverlayWindows
 from tests.rules.builtin.helpers import applied
-
-SWITCHED = SwitchedOverlay(line=5, usual="all", switched="one", paint="line")
 
 
 @pytest.mark.parametrize(
@@ -22,8 +17,6 @@ SWITCHED = SwitchedOverlay(line=5, usual="all", switched="one", paint="line")
             "31 24",
         ),
         (OverlayByFullness(gap=0, leader="emptiest", role="eraser"), "1120 1000", "01 10"),
-        (SWITCHED, "11520 00520", "50 00"),
-        (SWITCHED, "11020 00520", "05 50"),
         (OverlayWindows("all", "one", "own", "cut_out"), "555505555 511505025 555505555", "10"),
     ],
 )

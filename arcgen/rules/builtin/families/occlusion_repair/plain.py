@@ -57,8 +57,13 @@ class MendedBands(Family):
     def scene(self, stage: Stage) -> Canvas:
         numbers, colors = self._band_numbers(stage.grid.shape), stage.distinct_inks(2, 9)
         run: list[int] = []
+        thickest = 1 if stage.style % 2 else 3
         while len(run) <= numbers.max():
-            run += [ink for ink in stage.rng.sample(colors, len(colors)) for _ in range(stage.between(1, 3))]
+            run += [
+                ink
+                for ink in stage.rng.sample(colors, len(colors))
+                for _ in range(stage.between(1, thickest))
+            ]
         return _hide(stage, np.array(run)[numbers], self.cover * (self.holes == "covered"))
 
     def apply(self, grid: Canvas) -> Canvas:

@@ -6,11 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from arcgen.core.tasks import Shape
+from arcgen.core.tasks import MAX_SIDE, Shape
 from arcgen.rules.builtin.family import Family, color, constant, part
 from arcgen.rules.builtin.parts import trails
-from arcgen.rules.builtin.parts.canvas import Canvas, Mask, cells, only, scale
+from arcgen.rules.builtin.parts.canvas import Canvas, Mask, cells, only, require, scale
 from arcgen.rules.builtin.parts.measures import parse_size
+from arcgen.rules.builtin.parts.motifs import CHANGES
 from arcgen.rules.builtin.parts.pieces import Piece, find_pieces
 from arcgen.rules.builtin.parts.plain import (
     EachShape,
@@ -326,3 +327,42 @@ class CopiesFromMark(InBlocks):
 
 def _laid_out(tile: Canvas, layout: Mask, rest: int) -> Canvas:
     return np.where(scale(layout, *tile.shape), np.tile(tile, layout.shape), rest)
+
+
+@dataclass(frozen=True)
+class CountedStairs(OfPicture):
+    """Mirrored copies of the input form a staircase with a step for each mark."""
+
+    mechanic = "tiling_repetition"
+    categories = ("numerical", "geometric")
+    # A single mark leaves the size as it is.
+    relation = "resize_mixed"
+    inks = (1, 4)
+
+    change: str = part("mirrored", "half_turned")
+    rest: str = part("empty", "filled")
+    mark: int = color()
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        steps = output_shape[0] // shape[0]
+        return 0 < steps < shape[0] * shape[1] and is_multiple(shape, output_shape, steps, steps)
+
+    def reading(self, grid: Canvas) -> Hashable:
+        return len(cells(grid == self.mark))
+
+    def sentence(self) -> str:
+        return (
+            f"Copies of the input, {CHANGES[self.change].phrase}, form a staircase in the $bottom_left with "
+            f"a step for each $mark cell. The rest is {'$mark' if self.rest == 'filled' else '$background'}."
+        )
+
+    def scene(self, stage: Stage) -> Canvas:
+        stage.grid = whole_picture(stage)
+        stage.sprinkle(stage.out_rows // stage.rows, [self.mark], within=~stage.taken)
+        return stage.grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        steps = len(cells(grid == self.mark))
+        require(0 < steps * max(grid.shape) <= MAX_SIDE)
+        stairs = np.tri(steps, dtype=bool)
+        return _laid_out(CHANGES[self.change].make(grid), stairs, self.mark * (self.rest == "filled"))
