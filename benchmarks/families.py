@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
-from statistics import fmean
 from time import process_time
 
 from arcgen.authors.builtin.compose import choose_recipe
@@ -18,7 +17,6 @@ from arcgen.gates.proof import prove
 from arcgen.plan.anchors import slot_from_anchor
 from arcgen.rules.builtin.catalog import all_families, variants
 from arcgen.rules.builtin.family import Family
-from arcgen.rules.builtin.likeness import LOOK_FIELDS, look
 from arcgen.rules.builtin.recipe import RecipeRule
 from arcgen.rules.rejection import Rejection
 from arcgen.sets.reference import load_reference
@@ -64,11 +62,6 @@ def _row(name: str, trial: Trial) -> list[object]:
     return [name, rules, trial.tried, len(trial.proved), trial.exact, milliseconds, reasons]
 
 
-def _look_row(name: str, tasks: Sequence[Task]) -> list[object]:
-    looks = [look(task.pairs) for task in tasks]
-    return [name, *(f"{fmean(values):.2f}" for values in zip(*looks, strict=True))]
-
-
 def _save_sheets(tasks: dict[str, Task], stem: Path) -> None:
     stem.parent.mkdir(parents=True, exist_ok=True)
     for number, sheet in enumerate(contact_sheet(tasks), 1):
@@ -96,9 +89,6 @@ def main() -> None:
 
     headers = ["family", "rules", "tried", "proved", "exact shapes", "ms a try", "rejections"]
     show_table(f"{args.mechanic} on {len(slots)} anchors", headers, [_row(*item) for item in trials.items()])
-    made = {name: [task for *_, task in trial.proved] for name, trial in trials.items() if trial.proved}
-    made["(anchors)"] = [reference.tasks[anchor] for anchor in anchors]
-    show_table("Look", ["family", *LOOK_FIELDS], [_look_row(*item) for item in made.items()])
     fits = Counter(slot.anchor for trial in trials.values() for slot, *_ in trial.proved)
     for slot in slots:
         if fits[slot.anchor] < 2:
