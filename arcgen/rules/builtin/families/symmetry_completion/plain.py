@@ -19,11 +19,12 @@ class EvenedArms(Inked, EachShape):
     mechanic = "symmetry_completion"
     categories = ("pattern_completion", "geometric")
 
-    match: str = part("longest", "opposite")
+    match: str = part("longest", "opposite", "upright")
 
     def sentence(self) -> str:
         match = "the longest" if self.match == "longest" else "the opposite arm, if that is longer"
-        return f"Each arm of each cross grows to the length of {match}, {self._in_ink()}."
+        arm = "$vertical arm" if self.match == "upright" else "arm"
+        return f"Each {arm} of each cross grows to the length of {match}, {self._in_ink()}."
 
     def prop(self, stage: Stage, ink: int) -> Canvas:
         longest = stage.between(2, max(2, stage.side // 2 + 1))
@@ -41,6 +42,8 @@ class EvenedArms(Inked, EachShape):
         down, across = max(row, piece.height - 1 - row), max(col, piece.width - 1 - col)
         if self.match == "longest":
             down = across = max(down, across)
+        elif self.match == "upright":
+            across = 0
         row, col, ink = piece.top + row, piece.left + col, self._ink(piece.color)
         return [
             slab(row - down, col, 2 * down + 1, 1, ink),
@@ -57,7 +60,7 @@ class EvenedBranches(Family):
     categories = ("geometric", "pattern_completion")
 
     even: str = part("grown", "pruned")
-    change: str = part("plain", "marked")
+    change: str = part("plain", "marked", "trunk")
     trunk: int = color()
     accent: int = color()
 
@@ -65,13 +68,11 @@ class EvenedBranches(Family):
         return min(shape) >= 5
 
     def sentence(self) -> str:
-        marked = self.change == "marked"
+        ink = {"marked": "$accent", "trunk": "$trunk"}.get(self.change)
         if self.even == "grown":
-            change = f"the shorter grows to match the longer{', in $accent' if marked else ''}"
+            change = f"the shorter grows to match the longer{f', in {ink}' if ink else ''}"
         else:
-            change = (
-                f"what the longer has more than the shorter turns {'$accent' if marked else '$background'}"
-            )
+            change = f"what the longer has more than the shorter turns {ink or '$background'}"
         return f"Of each two branches on opposite sides of the $vertical $trunk trunk, {change}."
 
     def scene(self, stage: Stage) -> Canvas:
@@ -88,5 +89,5 @@ class EvenedBranches(Family):
         tree = grid[:, col - reach : col + reach + 1]
         image = tree[:, ::-1].copy()
         odd = (tree == 0) & (image != 0) if self.even == "grown" else (tree != 0) & (image == 0)
-        tree[odd] = self.accent if self.change == "marked" else image[odd]
+        tree[odd] = {"marked": self.accent, "trunk": self.trunk}.get(self.change, image[odd])
         return grid
