@@ -6,10 +6,13 @@ import numpy as np
 
 from arcgen.core.tasks import Shape
 from arcgen.rules.builtin.family import Family, color, part
-from arcgen.rules.builtin.parts.canvas import Canvas, blank, only
+from arcgen.rules.builtin.parts.canvas import Canvas, blank, cells, only
+from arcgen.rules.builtin.parts.figures import ring
 from arcgen.rules.builtin.parts.pieces import Piece, slab
-from arcgen.rules.builtin.parts.plain import EachShape, Inked, any_way, lanes
+from arcgen.rules.builtin.parts.plain import EachShape, Inked, any_way, lanes, span
 from arcgen.rules.builtin.parts.stage import Stage
+from arcgen.rules.builtin.parts.symmetries import SYMMETRIES
+from arcgen.rules.builtin.parts.trails import draw
 
 
 @dataclass(frozen=True)
@@ -91,3 +94,65 @@ class EvenedBranches(Family):
         odd = (tree == 0) & (image != 0) if self.even == "grown" else (tree != 0) & (image == 0)
         tree[odd] = {"marked": self.accent, "trunk": self.trunk}.get(self.change, image[odd])
         return grid
+
+
+@dataclass(frozen=True)
+class BalancedBeads(Inked, EachShape):
+    """Beads are added to each frame until it is symmetric."""
+
+    mechanic = "symmetry_completion"
+    categories = ("geometric", "pattern_completion")
+
+    symmetry: str = part("mirror", "mirrors", "half_turn")
+    frame: int = color()
+
+    def sentence(self) -> str:
+        return (
+            f"The beads on each $frame frame get partners, {self._in_ink('bead')}, "
+            f"that make it symmetric {SYMMETRIES[self.symmetry].phrase}."
+        )
+
+    def prop(self, stage: Stage, ink: int) -> Canvas:
+        frame = ring(span(stage, 4, 2), span(stage, 4, 2))
+        classes = SYMMETRIES["mirrors"].classes(*frame.shape)
+        # One bead to a class of cells, so that no partner lands on another bead.
+        spots = {classes[cell]: cell for cell in stage.rng.sample(cells(frame), 3)}
+        frame *= self.frame
+        draw(frame, spots.values(), ink, stage.ink())
+        return frame
+
+    def becomes(self, piece: Piece, grid: Canvas) -> list[Piece]:
+        beads = piece.colored(0, piece.patch == self.frame)
+        partners = piece.redrawn(SYMMETRIES[self.symmetry].images(beads.patch).max(axis=0))
+        return [piece, partners if self.paint == "own" else partners.colored(self.accent), beads]
+
+
+@dataclass(frozen=True)
+class WholeHills(Inked, EachShape):
+    """Each slope is completed to a symmetric hill."""
+
+    mechanic = "symmetry_completion"
+    categories = ("geometric", "object_centric")
+
+    peak: str = part("shared", "doubled", "diamond")
+
+    def sentence(self) -> str:
+        how = {
+            "shared": "a symmetric hill whose peak is its $tallest $column",
+            "doubled": "a symmetric hill with its $tallest $column doubled",
+            "diamond": "a figure that is symmetric about its $tallest $column and its $bottom $row",
+        }
+        return f"Each slope is completed, {self._in_ink()}, to {how[self.peak]}."
+
+    def prop(self, stage: Stage, ink: int) -> Canvas:
+        height = span(stage, 2)
+        heights = [*sorted(stage.between(1, height - 1) for _ in range(span(stage, 1, -2))), height]
+        return np.where(np.arange(height)[::-1, None] < heights, ink, 0)[:, :: stage.rng.choice([1, -1])]
+
+    def becomes(self, piece: Piece, grid: Canvas) -> list[Piece]:
+        side = 1 if piece.mask[:, -1].all() else -1
+        image = piece.redrawn(piece.patch[:, ::-1]).moved(0, side * (piece.width - (self.peak != "doubled")))
+        images = [image]
+        if self.peak == "diamond":
+            images += [half.redrawn(half.patch[::-1]).moved(piece.height - 1, 0) for half in (piece, image)]
+        return [*(half.colored(self._ink(piece.color)) for half in images), piece]
