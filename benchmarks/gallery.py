@@ -23,6 +23,8 @@ _CARD_WIDTH = 2 * _GRID_PIXELS + _ARROW_WIDTH + _GAP
 _CARD_HEIGHT = _NAME_HEIGHT + _GRID_PIXELS + _GAP
 # A grid of about this many cells shows a rule and is still easy to read in a small picture.
 _READABLE_AREA = 120
+# Fewer changed cells are easily overlooked.
+_EVIDENT = 4
 
 _INTRODUCTION = """\
 # Gallery
@@ -37,9 +39,11 @@ def example(family: type[Family]) -> GoldenScene:
     return min(golden_scenes(family), key=_unclearness)
 
 
-def _unclearness(scene: GoldenScene) -> tuple[bool, int]:
-    hardly_changed = scene.input.shape == scene.output.shape and (scene.input != scene.output).sum() < 4
-    return bool(hardly_changed), abs(scene.input.size + scene.output.size - 2 * _READABLE_AREA)
+def _unclearness(scene: GoldenScene) -> tuple[int, int]:
+    changed = (
+        int((scene.input != scene.output).sum()) if scene.input.shape == scene.output.shape else _EVIDENT
+    )
+    return -min(changed, _EVIDENT), abs(scene.input.size + scene.output.size - 2 * _READABLE_AREA)
 
 
 def sheet(families: Sequence[type[Family]]) -> Image.Image:
