@@ -1,12 +1,12 @@
 """Draw one PNG per task, and write index.html: a page for reviewing the tasks and solving them by hand."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arcgen.cli.arguments import new_parser, positive_int
-from arcgen.core.errors import InputError
+from arcgen.cli.arguments import add_reference_argument, new_parser, positive_int
 from arcgen.core.terminal import command, notice, result
 
 
@@ -31,6 +31,7 @@ def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument(
         "--sheet", action="store_true", help="also write contact sheets, grouped by mechanic when it is known"
     )
+    add_reference_argument(parser)
     return parser.parse_args(argv)
 
 
@@ -38,27 +39,33 @@ def parse_args(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     args = parse_args(argv)
     from arcgen.sets.taskfiles import read_tasks
-    from arcgen.views.folder import PAGE, default_folder
-    from arcgen.views.images import write_blind_images, write_images
+    from arcgen.views.images import visualize
 
     task_set = read_tasks(args.path, allow_bad_tasks=True)
     for problem in task_set.problems:
         notice(f"Not drawn: {problem.message}")
-    ids = (task_set.named(args.ids) if args.ids else list(task_set.tasks))[: args.limit]
-    if not ids:
-        raise InputError(f"{args.path}: no task to draw")
+    drawn = visualize(
+        task_set,
+        args.out,
+        blind=args.blind,
+        ids=args.ids or (),
+        limit=args.limit,
+        sheets=args.sheet,
+        reference=args.reference,
+    )
 
-    folder = args.out or default_folder(task_set, blind=args.blind)
-    write = write_blind_images if args.blind else write_images
-    write(task_set, ids, folder, sheets=args.sheet)
-
-    notice(f"Drew {len(ids)} of {len(task_set.tasks)} tasks in {folder}")
-    if args.blind:
-        notice("The folder holds no test answer, rule or label. Hand it to a solver, who opens:")
-    else:
+    notice(f"Drew {len(drawn.ids)} of {len(task_set.tasks)} tasks in {drawn.page.parent}")
+    if not args.blind:
         notice("It shows answers and any known rules; use --blind for a solver. To review the tasks, open:")
-    result(folder / PAGE)
-    return 1 if task_set.problems else 0
+    elif worded := next((key for key in drawn.ids if not re.fullmatch(r"[\da-f_-]+", key)), None):
+        notice(
+            f"The folder holds no test answer. It keeps ids such as {worded!r}; check that none is a hint."
+        )
+        notice("Then hand it to a solver, who opens:")
+    else:
+        notice("The folder holds no test answer, rule or label. Hand it to a solver, who opens:")
+    result(drawn.page)
+    return 1 if drawn.problems else 0
 
 
 if __name__ == "__main__":

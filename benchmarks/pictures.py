@@ -22,7 +22,7 @@ from arcgen.sets.public import EVALUATION_SET, load_public
 from arcgen.views.canvas import ARC_COLORS
 from arcgen.views.images import encode_png
 from arcgen.views.notes import Notes
-from arcgen.views.page import review_page
+from arcgen.views.page import Heading, review_page
 from arcgen.views.pictures import task_picture
 from benchmarks.browser import chromium
 
@@ -50,7 +50,7 @@ def measure_page(count: int = 400) -> float:
     """Median seconds from opening a page of this many tasks to its first thumbnails. Needs Chromium."""
     public = itertools.cycle(load_public(EVALUATION_SET).values())
     tasks = {f"{number:08x}": next(public) for number in range(count)}
-    html = review_page(tasks, dict.fromkeys(tasks, Notes()), name="", key="", chart=None, warnings=[])
+    html = review_page(tasks, dict.fromkeys(tasks, Notes()), Heading("", ""))
     times = []
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         path = Path(folder) / "index.html"

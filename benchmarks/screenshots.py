@@ -12,7 +12,7 @@ from PIL import Image
 from arcgen.core.terminal import command, result
 from arcgen.sets.runfolder import RunFolder
 from arcgen.sets.taskfiles import read_tasks
-from arcgen.views.images import write_images
+from arcgen.views.images import visualize
 from arcgen.views.pictures import contact_sheet
 from benchmarks.browser import chromium
 
@@ -54,8 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     task_set = read_tasks(args.run)
     ids = args.ids or list(task_set.tasks)[:_GALLERY_TASKS]
     with tempfile.TemporaryDirectory() as folder:
-        write_images(task_set, list(task_set.tasks), Path(folder))
-        picture = screenshot(Path(folder) / "index.html", ids[0])
+        picture = screenshot(visualize(task_set, folder).page, ids[0])
     run = RunFolder(Path(args.run))
     gallery = contact_sheet({run.provenance(key)["mechanic"]: task_set.tasks[key] for key in ids})[0]
     args.out.mkdir(parents=True, exist_ok=True)

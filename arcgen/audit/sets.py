@@ -13,7 +13,7 @@ from arcgen.core.tasks import Task
 from arcgen.core.terminal import counted
 from arcgen.gates.structure import REPEATED_ANSWER
 from arcgen.labelling.files import evidence_for
-from arcgen.sets.reference import Reference, reference_for
+from arcgen.sets.reference import Reference, shared_reference
 from arcgen.sets.taskfiles import TaskSet, read_tasks
 from arcgen.stats.difficulty import Evidence
 from arcgen.stats.sanity import Comparison, compare
@@ -33,7 +33,7 @@ def audit(
     """
     task_set = source if isinstance(source, TaskSet) else read_tasks(source, allow_bad_tasks=True)
     runs = [RunFiles(part) for part in task_set.by_run()]
-    reference = _shared_reference(runs, reference)
+    reference = shared_reference(task_set, reference)
     # In the order of generation, "the first stays" names the same task as the gates would.
     tasks = {key: task for run in runs for key, task in run.in_order_of_acceptance().items()} | task_set.tasks
     seal = fingerprint(tasks.values())
@@ -59,14 +59,6 @@ def audit(
     ]
     as_expected = None if expect is None else _is_same(seal, expect)
     return Audit(task_set.name, len(tasks), len(replayed), findings, distribution, seal, as_expected)
-
-
-def _shared_reference(runs: Sequence[RunFiles], asked: str | Path | Reference | None) -> Reference:
-    first = runs[0].run if runs else None
-    reference = asked if isinstance(asked, Reference) else reference_for(first, asked)
-    for files in runs if isinstance(asked, Reference) else runs[1:]:
-        reference_for(files.run).identity.require(reference.identity, f"the run {files.run.path}")
-    return reference
 
 
 def _distribution(task_set: TaskSet, runs: Sequence[RunFiles], reference: Reference) -> Comparison:

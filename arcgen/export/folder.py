@@ -8,15 +8,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arcgen.core.errors import InputError
+from arcgen.core.folders import EXPORT_MANIFEST as MANIFEST
+from arcgen.core.folders import HOUSEKEEPING, file_hash
+from arcgen.core.folders import is_export as is_export
 from arcgen.core.storage import make_private, read_json, write_file, write_json
 from arcgen.core.validation import validated
 
-# Hidden and without a suffix, so that no harness takes it for a task.
-MANIFEST = ".arcgen-export"
 FORMAT_VERSION = 1
 
 _DRAFT = ".arcgen-draft-"
-_HARMLESS = (MANIFEST, ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini")
+_HARMLESS = (MANIFEST, *HOUSEKEEPING)
 _MAX_MANIFEST_BYTES = 512 * 2**20
 
 # For each file's name, the hashes of what an export may have left there.
@@ -25,10 +26,6 @@ Hashes = dict[str, list[str]]
 
 def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":")) + "\n"
-
-
-def is_export(folder: Path) -> bool:
-    return (folder / MANIFEST).exists()
 
 
 def earlier_export(folder: Path) -> Hashes:
@@ -42,7 +39,7 @@ def earlier_export(folder: Path) -> Hashes:
     written = _read_manifest(folder / MANIFEST)
     found = [p for p in sorted(folder.iterdir()) if p.name not in _HARMLESS and not p.name.startswith(_DRAFT)]
     for path in found:
-        if path.name not in written or not path.is_file() or _hash(path) not in written[path.name]:
+        if path.name not in written or not path.is_file() or file_hash(path) not in written[path.name]:
             why = "was changed after the export" if path.name in written else "is not part of an export"
             raise InputError(f"{path} {why}, so nothing was written; give --out a new or empty folder")
     return {path.name: written[path.name] for path in found}
@@ -67,11 +64,6 @@ def replace_export(folder: Path, files: Iterable[tuple[str, str]]) -> None:
         for file in new:
             (draft / file).replace(folder / file)
         _write_manifest(folder, new)
-
-
-def _hash(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _read_manifest(path: Path) -> Hashes:

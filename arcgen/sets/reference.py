@@ -278,6 +278,15 @@ def reference_for(source: TaskSet | RunFolder | None, flag: str | Path | None = 
     return own
 
 
+def shared_reference(task_set: TaskSet, asked: str | Path | Reference | None = None) -> Reference:
+    """Like `reference_for`, for a set that may hold several runs. They must all have the same one."""
+    runs = [part.run for part in task_set.by_run() if part.run]
+    reference = asked if isinstance(asked, Reference) else reference_for(next(iter(runs), None), asked)
+    for run in runs if isinstance(asked, Reference) else runs[1:]:
+        reference_for(run).identity.require(reference.identity, f"the run {run.path}")
+    return reference
+
+
 def _saved_reference(path: Path) -> Reference:
     if not path.exists():
         return load_reference()

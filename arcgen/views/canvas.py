@@ -1,14 +1,13 @@
 """A drawing surface of palette indices. One byte a pixel is what makes task pictures quick to encode."""
 
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw
 
 from arcgen.core.tasks import Grid
+from arcgen.views.fonts import font
 
 Pixels = NDArray[np.uint8]
 
@@ -78,20 +77,10 @@ def _palette() -> bytes:
 
 @lru_cache(maxsize=2048)
 def _text_shades(text: str, size: int, room: int) -> Pixels:
-    font = _font(size)
+    face = font(size)
     line = "".join(letter if letter.isprintable() else "\ufffd" for letter in text[:_LONGEST_TEXT])
-    while len(line) > 1 and font.getlength(line) > room:
+    while len(line) > 1 and face.getlength(line) > room:
         line = line[:-2] + "…"
-    mask = Image.new("L", (int(font.getlength(line)) + 2, sum(font.getmetrics())))
-    ImageDraw.Draw(mask).text((0, 0), line, fill=255, font=font)
+    mask = Image.new("L", (int(face.getlength(line)) + 2, sum(face.getmetrics())))
+    ImageDraw.Draw(mask).text((0, 0), line, fill=255, font=face)
     return np.asarray(np.asarray(mask) // np.uint8(256 // _SHADES))
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    # Matplotlib's font covers far more scripts than Pillow's; importing it would take longer than drawing.
-    package = find_spec("matplotlib")
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError("matplotlib is not installed")
-    path = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
-    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)

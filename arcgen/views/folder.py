@@ -1,104 +1,72 @@
-"""The folder that pictures go to: where it is by default, and which files in it are ours to replace."""
+"""The folder that pictures go to: where it is by default, and what may be written or deleted there."""
 
-import hashlib
 import itertools
+import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from arcgen.core.errors import InputError
-from arcgen.core.storage import data_dir, make_private, read_json, write_json
-from arcgen.sets.runfolder import IMAGES, REPORT, SEPARATED, TASKS, find_run
+from arcgen.core.folders import HOUSEKEEPING, file_hash, is_export
+from arcgen.core.storage import data_dir, make_private
+from arcgen.sets.runfolder import IMAGES, REPORT, SEPARATED, find_run
 from arcgen.sets.taskfiles import TaskSet
+from arcgen.views.keys import SetKeys
+from arcgen.views.manifest import MANIFEST, SHEETS, Manifest, is_sheet
+from arcgen.views.manifest import read_manifest as read_manifest
 
-PAGE = "index.html"
-SHEETS = "sheets"
-# Not named *.json, which readers of task folders would take for a task.
-MANIFEST = ".arcgen-pictures"
-
-
-@dataclass(frozen=True)
-class Manifest:
-    """What was written to a folder. A blind folder's says nothing of the set."""
-
-    blind: bool
-    files: list[str]
-    set_key: str = ""
-    content_key: str = ""
-
-    @property
-    def has_sheets(self) -> bool:
-        return any(map(is_sheet, self.files))
+_DRAFTS = ".draft-*.tmp"
 
 
-def is_sheet(name: str) -> bool:
-    return name.startswith(f"{SHEETS}/")
-
-
-def short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
-
-
-def set_key(task_set: TaskSet) -> str:
-    """Tells sets apart. A run keeps its key when it is moved, and when tasks are replaced."""
-    if task_set.run:
-        return short_hash(task_set.run.path.resolve().name)
-    if task_set.path is None:
-        return short_hash(task_set.name)
-    path = task_set.path.resolve()
-    return short_hash(str(path.parent if path.name == TASKS else path))
-
-
-def read_manifest(folder: Path) -> Manifest | None:
-    path = folder / MANIFEST
-    if not path.is_file():
-        return None
-    try:
-        return Manifest(**read_json(path))
-    except TypeError as error:
-        raise InputError(f"{path} is damaged; delete its folder and draw the pictures again") from error
-
-
-def default_folder(task_set: TaskSet, *, blind: bool) -> Path:
+def default_folder(task_set: TaskSet, keys: SetKeys | None) -> Path:
+    """Blind output has no `keys`."""
     if task_set.path is None:
         name = task_set.name.replace("/", "_")
-        return data_dir() / IMAGES / (f"blind_{name}" if blind else name)
+        return data_dir() / IMAGES / (name if keys else f"blind_{name}")
     place = (task_set.run.path if task_set.run else task_set.path).resolve()
     if SEPARATED in (place.name, place.parent.name):
         place = place.parent if place.name == SEPARATED else place.parent.parent
-    if place.is_file() and place.with_name(REPORT).exists():
-        place = place.parent  # a run of the original tool, which has no run.json
-    if blind:
+    if place.is_file() and (place.with_name(REPORT).exists() or is_export(place.parent)):
+        place = place.parent  # an export, or a run of the original tool, which has no run.json
+    if keys is None:
         return place.parent / f"blind_{place.name if place.is_dir() else place.stem}"
     images = (place if place.is_dir() else place.parent) / IMAGES
     if task_set.run:
         return images
+    if is_export(images.parent):
+        images = place.with_name(f"{IMAGES}_{place.name}")
     # Several sets may share a folder, and its images/ may be the user's own.
-    others = (images.with_name(f"{IMAGES}_{number}") for number in itertools.count(2))
-    return next(path for path in itertools.chain([images], others) if _is_free_for(path, task_set))
+    others = (images.with_name(f"{images.name}_{number}") for number in itertools.count(2))
+    return next(path for path in itertools.chain([images], others) if _is_free_for(path, keys))
 
 
 @contextmanager
 def replacing(folder: Path, manifest: Manifest) -> Iterator[None]:
     """Make room for the manifest's files, which the caller then writes. Only our own files ever go."""
+    _check_place(folder, blind=manifest.blind)
     earlier = read_manifest(folder)
-    _check_place(folder, earlier, blind=manifest.blind)
-    ours = set(earlier.files if earlier else ())
-    if taken := [name for name in manifest.files if name not in ours and (folder / name).exists()]:
-        raise InputError(f"{folder / taken[0]} was not written by this tool; move it or choose another --out")
+    ours = earlier.untouched(folder) if earlier else {}
+    if manifest.blind:
+        _check_nothing_else(folder, earlier, ours)
+    _check_names_are_free(folder, manifest.files, ours)
     # A folder that already holds the user's files keeps its own permissions and .gitignore.
     if _is_empty(folder):
         make_private(folder)
-    files = sorted({*manifest.files, *_still_current(earlier, manifest)})
-    _delete(folder, ours.difference(files))
+    staying = _still_current(earlier, manifest, ours)
+    files = sorted({*manifest.files, *staying})
+    _delete(folder, ours.keys() - files)
+    if earlier and manifest.blind:
+        for draft in folder.rglob(_DRAFTS):
+            draft.unlink()
     # Listed before they are written, so that the files of an interrupted call are still known as ours.
-    write_json(folder / MANIFEST, asdict(replace(manifest, files=files, content_key="")))
+    replace(manifest, files=files, content_key="", hashes=staying).save(folder)
     yield
-    write_json(folder / MANIFEST, asdict(replace(manifest, files=files)))
+    written = {name: file_hash(folder / name) for name in manifest.files}
+    replace(manifest, files=files, hashes=staying | written).save(folder)
 
 
-def _check_place(folder: Path, earlier: Manifest | None, *, blind: bool) -> None:
+def _check_place(folder: Path, *, blind: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, not a folder; choose another --out")
     resolved = folder.resolve()
@@ -110,31 +78,58 @@ def _check_place(folder: Path, earlier: Manifest | None, *, blind: bool) -> None
                 )
             if resolved.is_relative_to(run.path / SEPARATED):
                 raise InputError(f"{run.path / SEPARATED} must hold tasks only; choose another --out")
+        if is_export(place):
+            raise InputError(f"{place} holds an export, which may be handed on; choose an --out outside it")
         if not blind and (found := read_manifest(place)) and found.blind:
             raise InputError(f"{place} holds blind output, which answers must not join; choose another --out")
-    if blind and not _is_empty(folder) and not (earlier and earlier.blind):
-        raise InputError(f"{folder} is not empty, and blind output needs a folder of its own; see --out")
 
 
-def _still_current(earlier: Manifest | None, manifest: Manifest) -> list[str]:
+def _check_nothing_else(folder: Path, earlier: Manifest | None, ours: Collection[str]) -> None:
+    """A blind folder is handed on as it is, and any file that we did not write might hold answers."""
+    if not (earlier and earlier.blind):
+        if not _is_empty(folder):
+            raise InputError(f"{folder} is not empty, and blind output needs a folder of its own; see --out")
+        return
+    for path in itertools.chain(sorted(folder.iterdir()), sorted(folder.glob(f"{SHEETS}/*"))):
+        name = path.relative_to(folder).as_posix()
+        is_harmless = path.name in HOUSEKEEPING or path.match(_DRAFTS)
+        is_known = path.is_dir() if name == SHEETS else name == MANIFEST or (is_harmless and path.is_file())
+        if path.is_symlink() or not (name in ours or is_known):
+            raise InputError(
+                f"{path} is not as this tool drew it and might give answers away, so do not hand "
+                f"{folder} to a solver; move that out of it or choose another --out"
+            )
+
+
+def _check_names_are_free(folder: Path, names: Collection[str], ours: Collection[str]) -> None:
+    taken = [name for name in names if name not in ours and os.path.lexists(folder / name)]
+    if any(map(is_sheet, names)) and os.path.lexists(folder / SHEETS) and not (folder / SHEETS).is_dir():
+        taken.append(SHEETS)
+    if taken:
+        raise InputError(
+            f"{folder / taken[0]} was not written by this tool, or has been changed since; "
+            "move it or choose another --out"
+        )
+
+
+def _still_current(earlier: Manifest | None, manifest: Manifest, ours: dict[str, str]) -> dict[str, str]:
     """Earlier pictures of the very same set stay. A blind folder holds just what is to be handed over."""
     if earlier is None or manifest.blind or earlier.content_key != manifest.content_key:
-        return []
-    return [name for name in earlier.files if not (manifest.has_sheets and is_sheet(name))]
+        return {}
+    redrawn = {*manifest.files, *filter(is_sheet, ours if manifest.has_sheets else ())}
+    return {name: digest for name, digest in ours.items() if name not in redrawn}
 
 
 def _delete(folder: Path, names: Collection[str]) -> None:
-    # Going by the folder's listing keeps an edited manifest from naming files elsewhere.
-    for path in [*folder.glob("*.png"), *folder.glob(f"{SHEETS}/*.png")]:
-        if path.relative_to(folder).as_posix() in names:
-            path.unlink()
-    if any(map(is_sheet, names)) and (folder / SHEETS).is_dir() and _is_empty(folder / SHEETS):
+    for name in names:
+        (folder / name).unlink()
+    if any(map(is_sheet, names)) and _is_empty(folder / SHEETS):
         (folder / SHEETS).rmdir()
 
 
-def _is_free_for(folder: Path, task_set: TaskSet) -> bool:
+def _is_free_for(folder: Path, keys: SetKeys) -> bool:
     earlier = read_manifest(folder)
-    return earlier.set_key == set_key(task_set) if earlier else _is_empty(folder)
+    return keys.describe(earlier) if earlier else _is_empty(folder)
 
 
 def _is_empty(folder: Path) -> bool:

@@ -2,25 +2,30 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from PIL import Image
 
+from arcgen.core.errors import InputError
 from arcgen.core.processes import core_count
-from arcgen.core.storage import read_json, write_file
+from arcgen.core.storage import read_bytes, read_json, write_file
 from arcgen.core.tasks import Task
-from arcgen.core.terminal import progress
-from arcgen.sets.public import EVALUATION_SET
-from arcgen.sets.reference import load_reference
+from arcgen.core.terminal import notice, progress
+from arcgen.labelling.files import anchors_of, evidence_for
+from arcgen.sets.reference import Reference, shared_reference
 from arcgen.sets.runfolder import CHART, IMAGES, TASKS, RunFolder
-from arcgen.sets.taskfiles import TaskSet, file_stem, read_tasks
-from arcgen.views.folder import PAGE, SHEETS, Manifest, read_manifest, replacing, set_key, short_hash
+from arcgen.sets.taskfiles import Problem, TaskSet, file_stem, read_tasks
+from arcgen.stats.difficulty import judge_difficulty
+from arcgen.views.folder import default_folder, replacing
+from arcgen.views.keys import SetKeys
+from arcgen.views.manifest import PAGE, SHEETS, Manifest, read_manifest, short_hash
 from arcgen.views.notes import Notes, task_notes
-from arcgen.views.page import blind_page, review_page, task_key
-from arcgen.views.pictures import sheet_pages, sheet_picture, task_picture
+from arcgen.views.page import LISTED_PAIRS, Heading, blind_page, review_page
+from arcgen.views.pictures import PICTURE_PAIRS, sheet_pages, sheet_picture, task_picture
 
 Drawing = Callable[[], Image.Image]
 
@@ -28,48 +33,93 @@ Drawing = Callable[[], Image.Image]
 _COMPRESSION = 3
 
 
-def write_images(task_set: TaskSet, ids: Sequence[str], folder: Path, *, sheets: bool = False) -> None:
-    """Write the owner's view of these tasks, with answers and rules."""
-    tasks = {key: task_set.tasks[key] for key in ids}
-    notes = task_notes(task_set)
-    drawings = _task_drawings(tasks, blind=False)
-    if sheets:
-        for mechanic, group in _by_mechanic(tasks, notes).items():
-            drawings |= _sheet_drawings(group, mechanic, blind=False)
-    key = set_key(task_set)
-    content = short_hash("".join(task_key(*entry) for entry in task_set.tasks.items()))
-    with replacing(folder, Manifest(False, [*drawings, PAGE], key, content)), ThreadPoolExecutor(1) as aside:
-        # Loading matplotlib for the chart takes about as long as drawing 400 tasks.
-        chart = aside.submit(_chart, task_set)
-        _draw_all(drawings, folder)
-        page = review_page(
-            tasks, notes, name=_title(task_set), key=key, chart=chart.result(), warnings=_warnings(task_set)
-        )
-        write_file(folder / PAGE, page, durable=False)
+@dataclass(frozen=True)
+class Drawn:
+    """`ids` are the tasks that were drawn, and `problems` say why any others could not be."""
+
+    page: Path
+    ids: list[str]
+    problems: list[Problem]
 
 
-def write_blind_images(task_set: TaskSet, ids: Sequence[str], folder: Path, *, sheets: bool = False) -> None:
-    """Write a solver's view of these tasks: no answer, rule or label."""
-    # A set may be filed by mechanic, which the order of the page, the sheets or the files would show.
-    tasks = {key: task_set.tasks[key] for key in sorted(ids, key=short_hash)}
-    drawings = _task_drawings(tasks, blind=True)
-    if sheets:
-        drawings |= _sheet_drawings(tasks, "", blind=True)
-    with replacing(folder, Manifest(True, [*drawings, PAGE])):
-        _draw_all(drawings, folder)
-        write_file(folder / PAGE, blind_page(tasks), durable=False)
+def visualize(
+    source: str | Path | TaskSet,
+    out: str | Path | None = None,
+    *,
+    blind: bool = False,
+    ids: Sequence[str] = (),
+    limit: int | None = None,
+    sheets: bool = False,
+    reference: str | Path | Reference | None = None,
+) -> Drawn:
+    """Draw anything that `read_tasks` takes, and write its page. A run has its own reference."""
+    task_set = source if isinstance(source, TaskSet) else read_tasks(source, allow_bad_tasks=True)
+    chosen = (task_set.named(ids) if ids else list(task_set.tasks))[:limit]
+    if not chosen:
+        raise InputError(f"{task_set.name}: no task to draw")
+    if not blind:
+        folder = _write_open(task_set, chosen, out, shared_reference(task_set, reference), sheets=sheets)
+    else:
+        if reference is not None:
+            shared_reference(task_set, reference)  # unused, but a wrong one is still an error
+        folder = _write_blind(task_set, chosen, out, sheets=sheets)
+    return Drawn(folder / PAGE, chosen, task_set.problems)
 
 
 def refresh_images(run: RunFolder) -> None:
     """If the run has pictures, make them show all of its tasks as they now are, and no others."""
     folder = run.path / IMAGES
-    earlier = read_manifest(folder)
-    if earlier is None:
-        return
-    # The reader refuses a set with no tasks, which a run is while all of them await replacement.
-    has_tasks = read_json(run.path / TASKS)
-    task_set = read_tasks(run.path) if has_tasks else TaskSet(run.path.name, run.path, {}, [], run)
-    write_images(task_set, list(task_set.tasks), folder, sheets=earlier.has_sheets)
+    try:
+        if earlier := read_manifest(folder):
+            # The reader refuses a set with no tasks, which a run is while all of them await replacement.
+            has_tasks = read_json(run.path / TASKS)
+            task_set = read_tasks(run.path) if has_tasks else TaskSet(run.path.name, run.path, {}, [], run)
+            reference = shared_reference(task_set)
+            _write_open(task_set, list(task_set.tasks), folder, reference, sheets=earlier.has_sheets)
+    except InputError as error:
+        # The run itself is whole, and must not end in an error over its pictures.
+        notice(f"The review page is out of date; draw it again with visualize_tasks.py. {error}")
+
+
+def _write_open(
+    task_set: TaskSet, ids: Sequence[str], out: str | Path | None, reference: Reference, *, sheets: bool
+) -> Path:
+    """Write the maker's view of these tasks, with answers and rules."""
+    keys = SetKeys.of(task_set)
+    folder = Path(out) if out else default_folder(task_set, keys)
+    tasks = {key: task_set.tasks[key] for key in ids}
+    notes = task_notes(task_set)
+    drawings = _task_drawings(tasks, task_set.pair_lists, blind=False)
+    if sheets:
+        for mechanic, group in _by_mechanic(tasks, notes).items():
+            drawings |= _sheet_drawings(group, mechanic, blind=False)
+    heading = Heading(
+        name=_title(task_set),
+        key=keys.own,
+        earlier_keys=keys.earlier(read_manifest(folder)),
+        is_run=task_set.run is not None,
+        reference=reference.title,
+        chart=_chart(task_set, reference),
+        warnings=_warnings(task_set),
+    )
+    with replacing(folder, Manifest(False, [*drawings, PAGE], keys.own, keys.content, heading.earlier_keys)):
+        _draw_all(drawings, folder)
+        write_file(folder / PAGE, review_page(tasks, notes, heading, task_set.pair_lists), durable=False)
+    return folder
+
+
+def _write_blind(task_set: TaskSet, ids: Sequence[str], out: str | Path | None, *, sheets: bool) -> Path:
+    """Write a solver's view of these tasks: no answer, rule or label."""
+    folder = Path(out) if out else default_folder(task_set, None)
+    # A set may be filed by mechanic, which the order of the page, the sheets or the files would show.
+    tasks = {key: task_set.tasks[key] for key in sorted(ids, key=short_hash)}
+    drawings = _task_drawings(tasks, task_set.pair_lists, blind=True)
+    if sheets:
+        drawings |= _sheet_drawings(tasks, "", blind=True)
+    with replacing(folder, Manifest(True, [*drawings, PAGE])):
+        _draw_all(drawings, folder)
+        write_file(folder / PAGE, blind_page(tasks, task_set.pair_lists), durable=False)
+    return folder
 
 
 def encode_png(image: Image.Image) -> bytes:
@@ -78,9 +128,14 @@ def encode_png(image: Image.Image) -> bytes:
     return stream.getvalue()
 
 
-def _task_drawings(tasks: Mapping[str, Task], *, blind: bool) -> dict[str, Drawing]:
+def _task_drawings(
+    tasks: Mapping[str, Task], pair_lists: Collection[str], *, blind: bool
+) -> dict[str, Drawing]:
     return {
-        f"{file_stem(key)}.png": partial(task_picture, key, task, blind=blind) for key, task in tasks.items()
+        f"{file_stem(key)}.png": partial(
+            task_picture, key, task, blind=blind, most=LISTED_PAIRS if key in pair_lists else PICTURE_PAIRS
+        )
+        for key, task in tasks.items()
     }
 
 
@@ -117,15 +172,18 @@ def _title(task_set: TaskSet) -> str:
     return path.resolve().name if path else task_set.name
 
 
-def _chart(task_set: TaskSet) -> bytes | None:
-    # The chart compares a set with the evaluation set, which needs no comparing with itself.
-    if not task_set.tasks or task_set.name == EVALUATION_SET:
+def _chart(task_set: TaskSet, reference: Reference) -> bytes | None:
+    # A bare list of pairs has no training and test pairs to compare, and no set is compared with itself.
+    tasks = {key: task for key, task in task_set.tasks.items() if key not in task_set.pair_lists}
+    if not tasks or tasks == reference.tasks:
         return None
     if task_set.run and (task_set.run.path / CHART).is_file():
-        return (task_set.run.path / CHART).read_bytes()
+        return read_bytes(task_set.run.path / CHART)
     from arcgen.views.chart import distribution_chart
 
-    return distribution_chart(task_set.tasks, load_reference())
+    anchors = list(anchors_of(task_set).values())
+    difficulty = judge_difficulty(evidence_for(task_set, reference), reference, anchors)
+    return distribution_chart(tasks, reference, difficulty)
 
 
 def _warnings(task_set: TaskSet) -> list[str]:

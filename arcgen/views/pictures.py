@@ -6,7 +6,7 @@ from math import ceil
 
 from PIL import Image
 
-from arcgen.core.tasks import NO_OUTPUT, Grid, Pair, Task, shape
+from arcgen.core.tasks import Grid, Pair, Task, shape
 from arcgen.views.canvas import BLACK_INK, GREY_INK, HAIRLINE, RED_INK, Canvas, span
 
 _TIMES = "\N{MULTIPLICATION SIGN}"
@@ -22,7 +22,7 @@ _LONGEST_SIDE_PIXELS = 450
 _LARGEST_CELL = 30
 _PLACEHOLDER_CELLS = 3
 # Many more rows of the largest grids would make a picture too tall for viewers to open.
-_PICTURE_PAIRS = 60
+PICTURE_PAIRS = 60
 
 _SHEET_COLUMNS = 3
 _TASKS_PER_SHEET = 12
@@ -39,14 +39,10 @@ class _Row:
     is_test: bool
 
 
-def without_answers(task: Task) -> Task:
-    return Task(task.train, tuple(Pair(pair.input, NO_OUTPUT) for pair in task.test))
-
-
-def task_picture(task_id: str, task: Task, *, blind: bool = False) -> Image.Image:
+def task_picture(task_id: str, task: Task, *, blind: bool = False, most: int = PICTURE_PAIRS) -> Image.Image:
     """A row per pair, input left and output right, with one cell size throughout and tests in red."""
     # Answers go before anything is measured, so that the layout tells nothing of their size.
-    title, rows = _rows_that_fit(task_id, without_answers(task) if blind else task, _PICTURE_PAIRS)
+    title, rows = _rows_that_fit(task_id, task.without_answers() if blind else task, most)
     longest = max(max(_extent(grid)) for row in rows for grid in (row.pair.input, row.pair.output))
     cell = min(_LARGEST_CELL, _LONGEST_SIDE_PIXELS // longest)
     input_width = _column_width([row.pair.input for row in rows], cell)
@@ -97,7 +93,7 @@ def sheet_picture(heading: str, cards: Mapping[str, Task], *, blind: bool = Fals
         row, column = divmod(index, _SHEET_COLUMNS)
         left, top = _MARGIN + column * (_CARD_WIDTH + _MARGIN), first_top + row * (_CARD_HEIGHT + _MARGIN)
         canvas.frame(left, top, _CARD_WIDTH, _CARD_HEIGHT, HAIRLINE, 1)
-        shown = without_answers(task) if blind else task
+        shown = task.without_answers() if blind else task
         _draw_card(canvas, left + _CARD_GAP, top + _CARD_GAP // 2, caption, shown)
     return canvas.image()
 
@@ -128,7 +124,7 @@ def _rows_that_fit(caption: str, task: Task, most: int) -> tuple[str, list[_Row]
     rows = [_Row(f"train {number}", pair, False) for number, pair in enumerate(train, 1)]
     rows += [_Row(f"TEST {number}", pair, True) for number, pair in enumerate(tests, 1)]
     if len(rows) < len(task.pairs):
-        caption += f"  ({len(rows)} of {len(task.pairs)} pairs)"
+        caption += f"  ({len(rows)} of {len(task.pairs):,} pairs)"
     return caption, rows
 
 

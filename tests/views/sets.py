@@ -1,6 +1,8 @@
 """Small task sets and a run folder, written by hand."""
 
 import json
+import zipfile
+from pathlib import Path
 
 from PIL import Image
 
@@ -23,6 +25,7 @@ TASKS = {
 }
 RULES = {"aaaa0001": "Spin the picture.", "bbbb0002": "Draw a moat.", "cccc0003": f"Tally {MARKUP}"}
 MECHANICS = {"aaaa0001": "rotation", "bbbb0002": "flood_fill", "cccc0003": "rotation"}
+LEVELS = {"aaaa0001": 1.2, "bbbb0002": 3.6, "cccc0003": 2}
 CATEGORIES = {"aaaa0001": "geometric", "bbbb0002": "spatial_relational", "cccc0003": "numerical"}
 
 
@@ -32,7 +35,7 @@ def write_tasks(path, tasks):
     return path
 
 
-def write_run(folder, tasks=TASKS):
+def write_run(folder, tasks=TASKS, **reported):
     write_tasks(folder / "tasks.json", tasks)
     for name in ("separated", "rules"):
         (folder / name).mkdir(exist_ok=True)
@@ -46,14 +49,22 @@ def write_run(folder, tasks=TASKS):
             "anchor": "0934a4d8",
             "test_output_shapes": [[len(pair.output), len(pair.output[0])] for pair in task.test],
             "verified": True,
+            "forecast": {"level": LEVELS.get(key, 1), "solve_chance": 40},
             "checks": {"rivals_tried": 41},
         }
         for key, task in tasks.items()
     }
     report = {"format_version": 1, "transformation_descriptions": RULES, "slot_provenance": slots}
-    (folder / "sanity_check.json").write_text(json.dumps(report))
-    (folder / "run.json").write_text("{}")
+    (folder / "sanity_check.json").write_text(json.dumps(report | reported))
+    (folder / "run.json").write_text(json.dumps({"format_version": 2, "run_id": folder.name.encode().hex()}))
     Image.new("RGB", (8, 5)).save(folder / "distribution.png")
+    return folder
+
+
+def first_release(folder):
+    """A run with 0.1.0's pages, what Chromium saved of work on them, and what they then showed."""
+    with zipfile.ZipFile(Path(__file__).parents[1] / "data" / "pages_v1.zip") as archive:
+        archive.extractall(folder)
     return folder
 
 

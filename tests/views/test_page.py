@@ -4,73 +4,24 @@ import json
 
 import pytest
 from playwright.sync_api import expect
-from scipy.stats import binomtest
 
 from arcgen.sets.review import rejected_ids
 from arcgen.sets.runfolder import RunFolder
 from arcgen.views.images import refresh_images
 from tests.helpers import grid, run_script
+from tests.views.driving import (
+    cell_centre,
+    drag,
+    expect_cards,
+    expect_tally,
+    export,
+    grids_shown,
+    keys,
+    open_task,
+    resize,
+    visit,
+)
 from tests.views.sets import MARKUP, RULES, TASKS, contents, task, visible_files, write_run, write_tasks
-from visualize_tasks import main
-
-
-def visit(page, source, out, *flags):
-    assert main([str(source), "--out", str(out), *flags]) == 0
-    page.goto((out / "index.html").as_uri())
-
-
-def keys(page, text):
-    for key in text.split():
-        page.keyboard.press(key)
-
-
-def open_task(page, task_id):
-    page.locator(".card", has_text=task_id).click()
-    expect(page.locator("#task-id")).to_have_text(task_id)
-
-
-def expect_cards(page, ids):
-    expect(page.locator(".card:visible b")).to_have_text(ids)
-
-
-def grids_shown(page):
-    """Every grid on screen but the editor's, as screen readers are told it."""
-    labels = page.locator("#task canvas[role=img]:visible").evaluate_all("all => all.map(c => c.ariaLabel)")
-    return dict(label.split(", rows: ") for label in labels)
-
-
-def resize(page, rows, columns):
-    page.fill("#rows", str(rows))
-    page.keyboard.press("Tab")
-    page.fill("#columns", str(columns))
-    keys(page, "Escape")
-
-
-def cell_centre(page, row, column):
-    box = page.locator("#editor").bounding_box()
-    side = box["width"] / int(page.input_value("#columns"))
-    return box["x"] + (column + 0.5) * side, box["y"] + (row + 0.5) * side
-
-
-def drag(page, start, end):
-    page.mouse.move(*cell_centre(page, *start))
-    page.mouse.down()
-    page.mouse.move(*cell_centre(page, *end))
-    page.mouse.up()
-
-
-def export(page, name, folder):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=f"Export {name}").click()
-    assert download.value.suggested_filename == name
-    download.value.save_as(folder / name)
-    return folder / name
-
-
-def expect_tally(page, wins, trials):
-    low, high = binomtest(wins, trials).proportion_ci(method="wilson")
-    text = f"Solved {wins} of {trials} · {wins / trials:.0%} (95% interval {low:.0%}\N{EN DASH}{high:.0%})"
-    expect(page.locator("#tally")).to_contain_text(text)
 
 
 def test_the_gallery_searches_and_filters(page, run):
@@ -79,7 +30,7 @@ def test_the_gallery_searches_and_filters(page, run):
     expect_cards(page, ["aaaa0001", "cccc0003"])
     page.select_option("#category", "numerical")
     expect_cards(page, ["cccc0003"])
-    page.reload()
+    page.click("#clear-filters")
     keys(page, "/ M o a t")
     expect_cards(page, ["bbbb0002"])
     keys(page, "Enter Enter")
@@ -92,6 +43,7 @@ def test_the_gallery_searches_and_filters(page, run):
     assert page.locator("#chart img").evaluate("image => image.naturalWidth") == 8
 
 
+@pytest.mark.slow
 def test_the_task_view_folds_the_rule_away_and_has_overlays(page, run):
     visit(page, run, run / "images")
     open_task(page, "aaaa0001")
@@ -115,6 +67,7 @@ def test_the_task_view_folds_the_rule_away_and_has_overlays(page, run):
     expect(page.locator(".pair.test")).to_contain_text("2 changed")
 
 
+@pytest.mark.slow
 def test_verdicts_survive_a_reload_and_a_replacement_and_stay_with_their_set(page, run, tmp_path):
     visit(page, run, run / "images")
     open_task(page, "aaaa0001")
@@ -138,6 +91,7 @@ def test_verdicts_survive_a_reload_and_a_replacement_and_stay_with_their_set(pag
     expect(page.locator("#tally")).to_contain_text("Reviewed 0 of 3")
 
 
+@pytest.mark.slow
 def test_two_tabs_keep_each_others_work(page, run):
     visit(page, run, run / "images")
     open_task(page, "aaaa0001")
@@ -159,6 +113,7 @@ def test_a_browser_that_saves_nothing_says_so_and_still_exports(page, run, tmp_p
     assert rejected_ids(export(page, "review.json", tmp_path)) == ["aaaa0001"]
 
 
+@pytest.mark.slow
 def test_solving_by_mouse_hides_the_answer_until_it_is_earned(page, run, tmp_path):
     visit(page, run, run / "images")
     page.click("#mode-solve")
@@ -197,6 +152,7 @@ def test_solving_by_mouse_hides_the_answer_until_it_is_earned(page, run, tmp_pat
     }
 
 
+@pytest.mark.slow
 def test_the_count_leaves_out_seen_answers_and_owns_up_to_the_rest(page, tmp_path):
     run = write_run(tmp_path / "run", TASKS | {"dddd0004": task(), "eeee0005": task()})
     visit(page, run, run / "images")
@@ -211,12 +167,11 @@ def test_the_count_leaves_out_seen_answers_and_owns_up_to_the_rest(page, tmp_pat
     resize(page, 1, 1)
     keys(page, "a 8 Space Control+Enter")
     expect(page.locator("#feedback")).to_contain_text("Test 2 is still open")
-    page.get_by_role("button", name="Test 2").click()
-    keys(page, "Control+Enter i")
+    keys(page, "Space Control+Enter i")
     assert "Answer" not in grids_shown(page)
     keys(page, "Control+Enter")
     assert grids_shown(page)["Answer"] == "9"
-    expect(page.locator("#check")).to_be_hidden()
+    expect(page.locator("#check")).to_be_disabled()
 
     page.click("#next")
     keys(page, solve_by_keyboard)
@@ -228,18 +183,20 @@ def test_the_count_leaves_out_seen_answers_and_owns_up_to_the_rest(page, tmp_pat
     assert list(json.loads(export(page, "submission.json", tmp_path).read_text())) == ["cccc0003", "dddd0004"]
 
 
+@pytest.mark.slow
 def test_a_blind_solver_exports_a_submission(page, run, tmp_path):
     visit(page, run, tmp_path / "blind", "--blind")
     open_task(page, "cccc0003")
-    keys(page, "Control+Enter")
+    keys(page, "i Control+Enter")
     page.get_by_role("button", name="Remove").click()
+    page.click("#clear")
     resize(page, 3, 99)
     keys(page, "2")
     drag(page, (0, 0), (0, 29))
     keys(page, "4 b")
     drag(page, (2, 2), (1, 1))
     page.get_by_role("button", name="Save attempt").click()
-    expect(page.locator("#tally")).to_have_text("1 of 3 answered")
+    expect(page.locator("#tally")).to_have_text("0 of 3 answered · 1 in part")
     painted = list(map(list, grid(" ".join(["2" * 30, *["044".ljust(30, "0")] * 2]))))
     assert json.loads(export(page, "submission.json", tmp_path).read_text()) == {
         "cccc0003": [{"attempt_1": painted, "attempt_2": painted}, {"attempt_1": [], "attempt_2": []}]
@@ -278,6 +235,7 @@ def test_the_policy_lets_nothing_load_from_outside_the_file(browser, run):
     assert blocked == "img-src"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [360, 1024])
 def test_the_largest_grids_fit_the_screens_width(page, tmp_path, width):
     largest = " ".join(["1" * 30] * 30)
@@ -310,6 +268,8 @@ def test_from_the_page_to_a_replaced_task(page, tmp_path):
     page.reload()
     expect_cards(page, ids)
     expect(page.locator("#tally")).to_have_text("Reviewed 1 of 2 · 1 kept · 0 rejected")
+    page.click("#show-new")
+    expect_cards(page, [key for key in ids if key != kept])
     names = [*(f"{key}.png" for key in ids), "index.html", "sheets/flood_fill_01.png"]
     assert visible_files(run / "images") == names
     assert contents(run / "images")["sheets/flood_fill_01.png"] != sheet

@@ -1,52 +1,23 @@
-// The grid that the reader paints. Edits make new grids, so undo is a stack of the old ones.
+// The grid that the reader paints. It shows a draft, which is a packed grid, or null while nothing was touched.
 
-const TOOLS = ["paint", "box", "fill"];
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-
-const makeGrid = (rows, columns, colorAt) =>
-  Array.from({ length: rows }, (_, row) => Array.from({ length: columns }, (_, column) => colorAt(row, column)));
-const between = (value, a, b) => Math.min(a, b) <= value && value <= Math.max(a, b);
-
-function withBox(grid, [top, left], [bottom, right], color) {
-  const inside = (row, column) => between(row, top, bottom) && between(column, left, right);
-  return grid.map((colors, row) => colors.map((old, column) => (inside(row, column) ? color : old)));
-}
-
-// A quick drag reports few positions, so the cells between them are painted too.
-function withLine(grid, from, to, color) {
-  const painted = structuredClone(grid);
-  const steps = Math.max(1, Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]));
-  for (let step = 0; step <= steps; step++) {
-    const [row, column] = from.map((start, axis) => Math.round(start + ((to[axis] - start) * step) / steps));
-    painted[row][column] = color;
-  }
-  return painted;
-}
-
-function withFill(grid, start, color) {
-  const filled = structuredClone(grid);
-  const old = grid[start[0]][start[1]];
-  const waiting = old === color ? [] : [start];
-  while (waiting.length) {
-    const [row, column] = waiting.pop();
-    if (filled[row]?.[column] !== old) continue;
-    filled[row][column] = color;
-    waiting.push(...Object.values(ARROWS).map(([down, right]) => [row + down, column + right]));
-  }
-  return filled;
-}
+const TOOLS = ["paint", "box", "fill", "move"];
 
 class Editor {
   canvas = byId("editor");
   color = 1;
   tool = "paint";
   cursor = [0, 0];
+  histories = new Map(); // for each test that has been open, its earlier drafts
   stroke = null; // while a drag lasts: the grid before it, and its first cell
   corner = null; // the first corner of a box drawn by keyboard
 
-  // `cellFor(grid)` gives the cell size to draw at; `onChange(grid)` hears of every finished edit.
+  // `cellFor(grid)` gives the cell size that fits; `onChange(draft)` hears of every finished edit.
   constructor(cellFor, onChange) {
-    Object.assign(this, { cellFor, onChange });
+    this.onChange = onChange;
+    this.zoom = new Zoom(
+      () => cellFor(this.grid),
+      () => this.draw(),
+    );
     this.swatches = DATA.colors.map((background, color) => {
       const name = DATA.colorNames[color];
       const swatch = element("button", { title: name, ariaLabel: `${color} ${name}` }, color);
@@ -60,37 +31,56 @@ class Editor {
     byId("copy-input").onclick = () => this.commit(this.input);
     byId("clear").onclick = () => this.commit(this.grid.map((colors) => colors.map(() => 0)));
     byId("undo").onclick = () => this.undo();
-    this.canvas.onpointerdown = (event) => this.startStroke(event);
-    this.canvas.onpointermove = (event) => this.stroke && this.extendStroke(this.cellAt(event));
-    this.canvas.onpointerup = this.canvas.onpointercancel = () => this.endStroke();
+    for (const type of ["down", "move", "up", "cancel"]) {
+      // A pinch's second finger may land beside the grid.
+      byId("draft").addEventListener(`pointer${type}`, (event) => this.onPointer(event));
+    }
     this.canvas.onkeydown = (event) => this.onKey(event);
     this.canvas.onfocus = this.canvas.onblur = () => this.draw();
   }
 
+  // Shows a test's draft as it is saved. If another tab has changed it, that is one more step to undo.
+  open(name, input, draft) {
+    if (name !== this.name) {
+      if (!this.histories.has(name)) this.histories.set(name, []);
+      Object.assign(this, { name, input, history: this.histories.get(name), cursor: [0, 0] });
+      this.zoom.chosen = null;
+      this.zoom.frame.scrollTo(0, 0);
+    } else if (draft === this.draft) return;
+    else this.history.push(this.draft);
+    this.take(draft);
+  }
+
   // A new answer starts at the input's size, which tells nothing of the right one.
-  open(input, draft) {
-    const grid = draft ?? makeGrid(input.length, input[0].length, () => 0);
-    Object.assign(this, { input, grid, history: [], cursor: [0, 0], stroke: null, corner: null });
+  take(draft) {
+    const grid = draft ? unpack(draft) : this.input.map((colors) => colors.map(() => 0));
+    Object.assign(this, { draft, grid, stroke: null, corner: null });
+    this.cursor = this.within(this.cursor);
+  }
+
+  forget() {
+    this.histories.clear();
+    this.name = null;
   }
 
   choose(choice) {
+    if ("color" in choice && this.tool === "move") this.tool = "paint";
     Object.assign(this, choice, choice.tool && { corner: null });
     this.draw();
   }
 
   commit(grid) {
-    if (pack(grid) !== pack(this.grid)) this.history.push(this.grid);
-    this.settle(grid);
+    if (pack(grid) !== this.draft) this.history.push(this.draft);
+    this.settle(pack(grid));
   }
 
   undo() {
     if (this.history.length && !this.stroke) this.settle(this.history.pop());
   }
 
-  settle(grid) {
-    Object.assign(this, { grid, corner: null });
-    this.cursor = this.within(this.cursor);
-    this.onChange(grid);
+  settle(draft) {
+    this.take(draft);
+    this.onChange(draft);
   }
 
   resize() {
@@ -109,11 +99,19 @@ class Editor {
     return this.within(position.map(Math.floor));
   }
 
+  onPointer(event) {
+    const pinching = this.zoom.follow(event);
+    if (pinching || event.type === "pointercancel") this.dropStroke();
+    else if (event.type === "pointerdown") this.startStroke(event);
+    else if (this.stroke && event.type === "pointermove") this.extendStroke(this.cellAt(event));
+    else if (this.stroke) this.commit(this.grid);
+  }
+
   startStroke(event) {
-    if (event.button !== 0 || this.stroke) return;
+    if (event.target !== this.canvas || event.button !== 0 || this.stroke) return;
     this.canvas.focus({ preventScroll: true }); // first, so that a size still being typed takes effect
     this.cursor = this.cellAt(event);
-    if (this.tool === "fill") return this.commit(withFill(this.grid, this.cursor, this.color));
+    if (this.tool === "move") return this.draw();
     this.canvas.setPointerCapture(event.pointerId);
     this.stroke = { before: this.grid, first: this.cursor };
     this.extendStroke(this.cursor);
@@ -121,24 +119,32 @@ class Editor {
 
   extendStroke(cell) {
     const { before, first } = this.stroke;
-    this.grid =
-      this.tool === "box" ? withBox(before, first, cell, this.color) : withLine(this.grid, this.cursor, cell, this.color);
+    if (this.tool === "fill") this.grid = withFill(before, first, this.color);
+    else if (this.tool === "box") this.grid = withBox(before, first, cell, this.color);
+    else this.grid = withLine(this.grid, this.cursor, cell, this.color);
     this.cursor = cell;
     this.draw();
   }
 
-  endStroke() {
+  // The first finger of a pinch has begun to paint by the time that the second lands.
+  dropStroke() {
     if (!this.stroke) return;
-    const painted = this.grid;
-    Object.assign(this, { grid: this.stroke.before, stroke: null });
-    this.commit(painted);
+    this.take(this.draft);
+    this.draw();
+  }
+
+  moveCursor(move) {
+    this.canvas.focus({ preventScroll: true });
+    this.cursor = this.within(this.cursor.map((at, axis) => at + move[axis]));
+    this.zoom.reveal(this.cursor);
+    this.draw();
   }
 
   onKey(event) {
     const move = ARROWS[event.key];
     if ((!move && event.key !== " ") || event.altKey || event.metaKey) return;
     event.preventDefault();
-    if (move) this.cursor = this.within(this.cursor.map((at, axis) => at + move[axis]));
+    if (move) this.moveCursor(move);
     else if (this.tool === "fill") this.commit(withFill(this.grid, this.cursor, this.color));
     else if (this.tool === "box" && !this.corner) this.corner = this.cursor;
     else this.commit(withBox(this.grid, this.corner ?? this.cursor, this.cursor, this.color));
@@ -148,7 +154,9 @@ class Editor {
   draw() {
     const focused = document.activeElement === this.canvas;
     const marked = focused ? [this.cursor, this.corner].filter(Boolean) : [];
-    drawGrid(this.canvas, this.grid, this.cellFor(this.grid), { digits: view.digits, marked });
+    drawGrid(this.canvas, this.grid, this.zoom.cell, { digits: view.digits, marked });
+    this.zoom.show(this.grid);
+    this.zoom.frame.classList.toggle("moving", this.tool === "move");
     const [row, column] = this.cursor;
     const color = DATA.colorNames[this.grid[row][column]];
     this.canvas.ariaLabel = `Your answer, ${sizeLabel(this.grid)}. Row ${row + 1}, column ${column + 1}: ${color}`;

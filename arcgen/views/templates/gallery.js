@@ -1,6 +1,5 @@
-// All tasks as cards, with search and filters. A card shows a training pair, never a test.
+// All tasks as cards. A card shows a training pair, never a test.
 
-const LABELS = ["mechanic", "category"];
 const THUMBNAIL_SIDE = 108;
 const MARKS = {
   keep: ["good", "✓ kept"],
@@ -8,11 +7,12 @@ const MARKS = {
   solved: ["good", "solved"],
   unsolved: ["bad", "unsolved"],
   answered: ["good", "answered"],
+  "partly answered": ["bad", "partly answered"],
+  new: ["badge", "new"],
   "passed over": ["quiet", "passed over"],
 };
 
-// The tasks that passed the filters when the gallery was last shown: what previous and next walk through.
-let listed = TASKS;
+const isNew = (task) => task.replaces && !recordOf(task).verdict;
 
 const cardOf = new Map(TASKS.map((task) => [task, element("a", { className: "card panel", href: linkTo(task) }, task.id)]));
 const taskOf = new Map([...cardOf].map(([task, card]) => [card, task]));
@@ -49,59 +49,46 @@ function mark(name) {
 function fillCard(card) {
   const task = taskOf.get(card);
   const { verdict, note } = recordOf(task);
-  const label = uncovered(task) && (task.mechanic ?? task.category);
-  const about = label ? words(label) : `${task.train.length} train, ${task.test.length} test`;
-  card.dataset.verdict = verdict ?? "";
+  const labels = [labelOf(task, "mechanic") ?? labelOf(task, "category"), labelOf(task, "level") && `level ${task.level}`];
+  const pairs = task.listed ? `${task.listed} pairs` : `${task.train.length} train, ${task.test.length} test`;
+  const about = [labels[0] ? words(labels[0]) : pairs, labels[1], note && "note"].filter(Boolean).join(" · ");
+  const state = DATA.blind ? "" : isNew(task) ? "new" : (verdict ?? "");
+  card.dataset.verdict = state;
   card.replaceChildren(
     thumbnail(task),
-    element("p", {}, element("b", {}, task.id), mark(verdict)),
-    element("p", { className: "quiet" }, about + (note ? " · note" : ""), mark(outcome(task))),
+    element("p", {}, element("b", {}, task.id), mark(state)),
+    element("p", { className: "quiet" }, element("span", { className: "about", title: about }, about), mark(outcome(task))),
   );
 }
 
-// In solve mode a search or a filter must not tell what a task's rule is about.
-function matches(task, terms) {
-  const { verdict, note } = recordOf(task);
-  if (![verdict ?? "none", ""].includes(byId("verdict").value)) return false;
-  if (!view.solving && LABELS.some((name) => ![task[name], ""].includes(byId(name).value))) return false;
-  if (!terms.length) return true;
-  const known = view.solving || !uncovered(task) ? [] : [task.rule, task.mechanic, task.category];
-  const text = [task.id, note, ...known].join(" ").toLowerCase();
-  return terms.every((term) => text.includes(term));
+// Whatever the search shows, since the solved count needs a fair sample of the whole page.
+const unseenTasks = () => TASKS.filter((task) => !recordOf(task).opened && !recordOf(task).seen);
+
+function openRandomTask() {
+  const unseen = unseenTasks();
+  goTo(unseen[Math.floor(Math.random() * unseen.length)]);
 }
 
-const unseenTasks = () => listed.filter((task) => !recordOf(task).opened && !recordOf(task).seen);
-
 function showGallery() {
-  const terms = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  listed = TASKS.filter((task) => matches(task, terms));
+  applyFilters();
+  showFilters();
   const shown = new Set(listed);
   for (const [task, card] of cardOf) card.hidden = !shown.has(task);
   nearScreen.forEach(fillCard);
-  for (const name of LABELS) byId(name).hidden = view.solving || byId(name).length < 2;
-  byId("search").placeholder = view.solving ? "Search ids and notes  /" : "Search ids, rules and notes  /";
-  byId("shown").textContent = `${listed.length} of ${TASKS.length} tasks`;
+  const fresh = TASKS.filter(isNew).length;
+  byId("show-new").hidden = view.solving || !fresh || filters().verdict === "new";
+  byId("show-new").textContent = `Show ${counted(fresh, "new task")}`;
   byId("no-match").hidden = listed.length > 0;
   byId("random").hidden = !view.solving;
   byId("random").disabled = !unseenTasks().length;
 }
 
 function buildGallery() {
-  for (const name of LABELS) {
-    const groups = Map.groupBy(TASKS.filter((task) => task[name]), (task) => task[name]);
-    for (const value of [...groups.keys()].sort()) {
-      byId(name).append(new Option(`${words(value)} (${groups.get(value).length})`, value));
-    }
-  }
   for (const card of cardOf.values()) {
     byId("cards").append(card);
     watcher.observe(card);
   }
-  byId("filters").oninput = showGallery;
-  byId("random").onclick = () => {
-    const unseen = unseenTasks();
-    goTo(unseen[Math.floor(Math.random() * unseen.length)]);
-  };
+  byId("random").onclick = openRandomTask;
 }
 
 // Arrow keys walk the cards as they are laid out.

@@ -18,8 +18,8 @@ function followAddress() {
   current = taskAt.get(location.hash) ?? null;
   if (current && current === previous) return;
   if (current) {
-    if (!listed.includes(current)) listed = TASKS;
-    openTest(0);
+    if (!listed.includes(current)) applyFilters();
+    openTest(waitingTest());
   }
   show();
   if (current) {
@@ -42,12 +42,9 @@ function step(by) {
 }
 
 function changeView(changes) {
-  // A list filtered by rule or label would be a hint.
-  if (changes.solving && !view.solving) {
-    for (const id of ["search", ...LABELS]) byId(id).value = "";
-    listed = TASKS;
-  }
-  save("view", Object.assign(view, changes));
+  Object.assign(view, changes);
+  saveView();
+  if ("solving" in changes) applyFilters();
   show();
 }
 
@@ -73,19 +70,32 @@ const KEYS = {
   p: () => use("tool-paint"),
   b: () => use("tool-box"),
   f: () => use("tool-fill"),
+  m: () => use("tool-move"),
+  "+": () => use("zoom-in"),
+  "-": () => use("zoom-out"),
+  g: () => use(current ? "next-random" : "random"),
   i: () => use("copy-input"),
   u: () => use("undo"),
 };
 
-function actionFor({ key, ctrlKey, metaKey, altKey, target }) {
+const isPainting = () => editor.canvas.checkVisibility();
+
+function chooseColor(color) {
+  editor.choose({ color });
+  editor.canvas.focus({ preventScroll: true });
+}
+
+function actionFor({ key, ctrlKey, metaKey, altKey, repeat, target }) {
   const typing = target.matches("input, textarea, select");
   if (key === "Escape") return typing || target === editor.canvas ? () => target.blur() : () => use("back");
   if (key === "Enter" && target.id === "search") return () => cardOf.get(listed[0])?.focus();
   if (typing || altKey) return null;
-  if (ctrlKey || metaKey) return { z: KEYS.u, Enter: () => use("check") }[key];
+  if (ctrlKey || metaKey) return { z: KEYS.u, Enter: () => repeat || use("check") }[key];
+  if (repeat && key === "g") return null;
   if (ARROWS[key] && !current) return () => moveInGallery(ARROWS[key]);
+  if (ARROWS[key] && target.closest("#solver") && isPainting()) return () => editor.moveCursor(ARROWS[key]);
   if (ARROWS[key]?.[1] && !target.matches("pre")) return () => step(ARROWS[key][1]);
-  if (/^\d$/.test(key) && current) return () => editor.choose({ color: Number(key) });
+  if (/^\d$/.test(key) && isPainting()) return () => chooseColor(Number(key));
   return KEYS[key.toLowerCase()];
 }
 
@@ -101,11 +111,20 @@ addEventListener("resize", () => current && showTask());
 addEventListener("storage", ({ key }) => {
   const task = TASKS.find((task) => storageName(task.key) === key);
   if (!task) return;
-  records.delete(task);
+  reread(task);
   if (!current || task === current) show();
   else showTally();
 });
+// A page that Back brings out of the browser's cache has missed what happened meanwhile.
+addEventListener("pageshow", () => {
+  TASKS.forEach(reread);
+  show();
+});
+addEventListener("beforeunload", (event) => {
+  if ([...unsaved].some((task) => reviewed(task) || worked(task))) event.preventDefault();
+});
 
+byId("close-report").onclick = () => (byId("report").hidden = true);
 byId("mode-review").onclick = () => changeView({ solving: false });
 byId("mode-solve").onclick = () => changeView({ solving: true });
 for (const name of ["changes", "digits"]) byId(name).onclick = () => changeView({ [name]: !view[name] });
@@ -118,8 +137,12 @@ byId("forget").onclick = () => {
   byId("help").close();
   goTo(null);
   forgetAll();
+  editor.forget();
   show();
 };
 
+// From now on this tab keeps its mode, whatever another one chooses.
+writeItem("sessionStorage", storageName("view"), view);
 buildGallery();
+applyFilters();
 followAddress();

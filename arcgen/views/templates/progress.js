@@ -1,26 +1,9 @@
-// What the reader has done with each task. One storage item a task, so that two tabs do not undo each other.
+// What the reader has done with each task, and what may therefore be shown of it.
 
 const ATTEMPTS = 2;
-const storageName = (key) => `arc-task-gen/${DATA.key}/${key}`;
 const records = new Map();
-
-function load(key) {
-  try {
-    return JSON.parse(localStorage.getItem(storageName(key)));
-  } catch {
-    return null;
-  }
-}
-
-function save(key, value) {
-  try {
-    localStorage.setItem(storageName(key), JSON.stringify(value));
-  } catch {
-    byId("storage-warning").hidden = false;
-  }
-}
-
-const view = { solving: DATA.blind, digits: false, changes: false, ...load("view") };
+// Tasks whose record the browser would not save. The copy here is then the only one.
+const unsaved = new Set();
 
 function recordOf(task) {
   if (!records.has(task)) {
@@ -28,24 +11,42 @@ function recordOf(task) {
       verdict: null,
       note: "",
       opened: false, // met in solve mode with its answer unknown
-      seen: false, // its answer was shown first, so attempts are only practice
+      seen: false, // its answer was shown before any attempt, so attempts are only practice
       gaveUp: false,
       attempts: task.test.map(() => []),
       drafts: task.test.map(() => null),
-      ...load(task.key),
+      ...loadRecord(task),
     });
   }
   return records.get(task);
 }
 
+// Another tab may have saved something since the record was read.
+function reread(task) {
+  if (!unsaved.has(task)) records.delete(task);
+}
+
+function store(task, changes) {
+  reread(task);
+  if (saveRecord(task, Object.assign(recordOf(task), changes))) unsaved.delete(task);
+  else unsaved.add(task);
+}
+
 function update(task, changes) {
-  save(task.key, Object.assign(recordOf(task), changes));
+  store(task, changes);
   showTally();
 }
 
 function forgetAll() {
-  for (const task of TASKS) save(task.key, null);
+  for (const task of TASKS) saveRecord(task, null);
   records.clear();
+  unsaved.clear();
+}
+
+// The painted grid, unless it is still the black one that every answer starts as.
+function paintedDraft(task, index) {
+  const draft = recordOf(task).drafts[index];
+  return draft && draft !== task.test[index][0].replace(/\d/g, "0") ? draft : null;
 }
 
 const attempted = (task) => recordOf(task).attempts.some((list) => list.length);
@@ -59,19 +60,50 @@ function testClosed(task, index) {
 
 const finished = (task) => task.test.every((_, index) => testClosed(task, index));
 
-// Whether the answer and the rule may be shown. A task begun in solve mode stays covered in review mode too.
-const uncovered = (task) => finished(task) || (!view.solving && !(recordOf(task).opened && hasAnswers(task)));
+const worked = (task) => attempted(task) || task.test.some((_, index) => paintedDraft(task, index));
+
+// Painted work on a test that is still open, if it has not been handed in.
+function openDraft(task, index) {
+  const draft = paintedDraft(task, index);
+  return testClosed(task, index) || recordOf(task).attempts[index].includes(draft) ? null : draft;
+}
+
+// What is exported for each test. Where nothing can be checked, a painted grid counts without being saved.
+function answersOf(task) {
+  return recordOf(task).attempts.map((saved, index) => {
+    const draft = !hasAnswers(task) && openDraft(task, index);
+    return draft ? [...saved, draft].slice(0, ATTEMPTS) : saved;
+  });
+}
+
+const submitted = (task) => !recordOf(task).seen && answersOf(task).some((list) => list.length);
+
+// Whether the answer, the rule and the labels may be shown. A task met in solve mode is covered in both modes.
+function uncovered(task) {
+  const { opened, seen } = recordOf(task);
+  return finished(task) || (!view.solving && (seen || !opened || !hasAnswers(task)));
+}
 
 // Called whenever a task is shown, so that the solved count knows what its reader has seen.
+// Reviewing a task that was only passed over uncovers it, and is no failure.
 function noteVisit(task) {
   const { opened, seen } = recordOf(task);
-  if (!opened && !seen) update(task, view.solving ? { opened: true } : { seen: hasAnswers(task) });
+  if (seen) return;
+  if (view.solving) {
+    if (!opened) update(task, { opened: true });
+  } else if (hasAnswers(task) && !worked(task) && !finished(task)) {
+    update(task, { seen: true });
+  }
 }
 
 function outcome(task) {
-  const { opened, gaveUp } = recordOf(task);
-  if (!hasAnswers(task)) return attempted(task) ? "answered" : null;
+  const { opened, seen, gaveUp } = recordOf(task);
+  if (!hasAnswers(task)) {
+    if (!submitted(task)) return null;
+    return answersOf(task).every((list) => list.length) ? "answered" : "partly answered";
+  }
   if (!opened) return null;
+  if (seen) return "passed over";
   if (solved(task)) return "solved";
   return gaveUp || attempted(task) ? "unsolved" : "passed over";
 }
@@ -86,7 +118,10 @@ function interval(successes, trials) {
 
 function solveTally() {
   const count = (name) => TASKS.filter((task) => outcome(task) === name).length;
-  if (!TASKS.some(hasAnswers)) return [`${count("answered")} of ${TASKS.length} answered`, ""];
+  if (!TASKS.some(hasAnswers)) {
+    const partly = count("partly answered");
+    return [`${count("answered")} of ${TASKS.length} answered`, partly ? ` · ${partly} in part` : ""];
+  }
   const wins = count("solved");
   const trials = wins + count("unsolved");
   if (!trials) return ["No task attempted yet", ""];
@@ -109,6 +144,7 @@ function showTally() {
   }
   byId("export-review").hidden = view.solving && !TASKS.some(reviewed);
   byId("export-review").disabled = !TASKS.some(reviewed);
+  byId("import-review").hidden = view.solving;
   byId("export-submission").hidden = !view.solving;
-  byId("export-submission").disabled = !TASKS.some(submitted);
+  byId("export-submission").disabled = !TASKS.some((task) => submitted(task) || worked(task));
 }

@@ -35,7 +35,7 @@ function pairCell(pairs) {
 
 function withheldFigure() {
   const box = element("div", { className: "withheld" }, "?");
-  if (!uncovered(current)) box.replaceChildren("You began solving this.", element("button", { onclick: giveUp }, "Give up"));
+  if (!uncovered(current)) box.replaceChildren("You began solving this.", element("button", { onclick: firstClickOnly(giveUp) }, "Give up"));
   return element("figure", {}, element("figcaption", {}, "Output not shown"), box);
 }
 
@@ -60,7 +60,8 @@ function factText(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number") return String(Number(value.toFixed(3)));
   if (Array.isArray(value)) return value.map((item) => (Array.isArray(item) ? item.join("×") : factText(item))).join(", ");
-  return typeof value === "string" ? value : JSON.stringify(value);
+  if (!isObject(value)) return String(value);
+  return Object.entries(value).map(([name, part]) => `${words(name)} ${factText(part)}`).join(", ");
 }
 
 function factList(facts) {
@@ -69,12 +70,12 @@ function factList(facts) {
   return rows.length ? element("dl", {}, ...cells) : null;
 }
 
-function foldContents({ rule, mechanic, category, origin, source, slot, checks }) {
+function foldContents({ rule, mechanic, category, origin, difficulty, source, slot, checks }) {
   const known = rule || mechanic || category;
   return {
-    rule: [rule && element("p", {}, rule), known && factList({ mechanic, category, origin })],
+    rule: [rule && element("p", {}, rule), factList({ mechanic, category, origin: known ? origin : null, level: difficulty })],
     source: [source && element("pre", { tabIndex: 0 }, source.text)],
-    slot: [factList(slot)],
+    slot: [factList({ ...slot, ...(slot.anchor && { anchor: `${slot.anchor}, of ${DATA.reference}` }) })],
     checks: [factList(checks)],
   };
 }
@@ -97,6 +98,16 @@ function showVerdict() {
   if (byId("note").value !== note) byId("note").value = note;
 }
 
+function showRemarks() {
+  const { level, difficulty, replaces, listed: pairs, train } = current;
+  const remarks = [
+    level && uncovered(current) && element("span", { id: "task-level", title: difficulty }, `level ${level}`),
+    replaces && element("span", {}, `replaces ${replaces}`),
+    pairs && element("span", {}, `${train.length + 1} of a list of ${pairs} pairs; the last serves as the test`),
+  ];
+  byId("remarks").replaceChildren(...remarks.filter(Boolean));
+}
+
 function showTask() {
   noteVisit(current);
   const at = listed.indexOf(current);
@@ -106,6 +117,7 @@ function showTask() {
   byId("next").disabled = at === listed.length - 1;
   for (const name of ["changes", "digits"]) press(byId(name), view[name]);
   byId("solver").hidden = !view.solving;
+  showRemarks();
   showPairs();
   showVerdict();
   if (view.solving) showSolver();
