@@ -58,9 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not args.blind:
         notice("It shows answers and any known rules; use --blind for a solver. To review the tasks, open:")
     elif worded := next((key for key in drawn.ids if not re.fullmatch(r"[\da-f_-]+", key)), None):
-        notice(
-            f"The folder holds no test answer. It keeps ids such as {worded!r}; check that none is a hint."
-        )
+        notice(f"The folder holds no test answer. Check that no id, such as {worded!r}, is a hint.")
         notice("Then hand it to a solver, who opens:")
     else:
         notice("The folder holds no test answer, rule or label. Hand it to a solver, who opens:")

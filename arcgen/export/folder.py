@@ -8,16 +8,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arcgen.core.errors import InputError
-from arcgen.core.folders import EXPORT_MANIFEST as MANIFEST
-from arcgen.core.folders import HOUSEKEEPING, file_hash
-from arcgen.core.folders import is_export as is_export
+from arcgen.core.folders import EXPORT_MANIFEST, HOUSEKEEPING, file_hash, is_export
 from arcgen.core.storage import make_private, read_json, write_file, write_json
 from arcgen.core.validation import validated
 
 FORMAT_VERSION = 1
 
 _DRAFT = ".arcgen-draft-"
-_HARMLESS = (MANIFEST, *HOUSEKEEPING)
+_HARMLESS = (EXPORT_MANIFEST, *HOUSEKEEPING)
 _MAX_MANIFEST_BYTES = 512 * 2**20
 
 # For each file's name, the hashes of what an export may have left there.
@@ -36,7 +34,7 @@ def earlier_export(folder: Path) -> Hashes:
         return {}
     if not folder.is_dir():
         raise InputError(f"{folder}: not a folder; give --out a new or empty one")
-    written = _read_manifest(folder / MANIFEST)
+    written = _read_manifest(folder / EXPORT_MANIFEST)
     found = [p for p in sorted(folder.iterdir()) if p.name not in _HARMLESS and not p.name.startswith(_DRAFT)]
     for path in found:
         if path.name not in written or not path.is_file() or file_hash(path) not in written[path.name]:
@@ -76,4 +74,4 @@ def _read_manifest(path: Path) -> Hashes:
 
 
 def _write_manifest(folder: Path, files: Hashes) -> None:
-    write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "files": files}, indent=None)
+    write_json(folder / EXPORT_MANIFEST, {"format_version": FORMAT_VERSION, "files": files}, indent=None)

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from arcgen.core.errors import InputError
+from arcgen.core.folders import is_export
 from arcgen.core.storage import data_dir, make_private, write_file, write_json
 from arcgen.core.terminal import notice
-from arcgen.export.folder import is_export
 from arcgen.scoring.stored import SCORES, StoredScores, read_scores
 from arcgen.sets.public import PUBLIC_SETS
 from arcgen.sets.runfolder import SEPARATED, find_run
 from arcgen.sets.taskfiles import file_stem
-from arcgen.views.folder import read_manifest
+from arcgen.views.manifest import read_manifest
 
 CHART = "scores.png"
 # Not a run's own name, since --out may be a run. The reader of tasks passes over a name with this ending.

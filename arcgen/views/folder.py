@@ -13,8 +13,7 @@ from arcgen.core.storage import data_dir, make_private
 from arcgen.sets.runfolder import IMAGES, REPORT, SEPARATED, find_run
 from arcgen.sets.taskfiles import TaskSet
 from arcgen.views.keys import SetKeys
-from arcgen.views.manifest import MANIFEST, SHEETS, Manifest, is_sheet
-from arcgen.views.manifest import read_manifest as read_manifest
+from arcgen.views.manifest import MANIFEST, SHEETS, Manifest, is_sheet, read_manifest
 
 _DRAFTS = ".draft-*.tmp"
 

@@ -53,6 +53,8 @@ def visualize(
     reference: str | Path | Reference | None = None,
 ) -> Drawn:
     """Draw anything that `read_tasks` takes, and write its page. A run has its own reference."""
+    if limit is not None and limit < 1:
+        raise InputError(f"limit must be 1 or more, not {limit}")
     task_set = source if isinstance(source, TaskSet) else read_tasks(source, allow_bad_tasks=True)
     chosen = (task_set.named(ids) if ids else list(task_set.tasks))[:limit]
     if not chosen:

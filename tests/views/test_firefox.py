@@ -106,7 +106,6 @@ def test_verdicts_outlive_a_redrawing_and_follow_a_moved_run_by_import(firefox, 
     assert firefox.export("review")["verdicts"] == {"bbbb0002": {"verdict": "reject", "note": "slow"}}
 
     firefox.open(run.rename(run.with_name("moved")) / "images")
-    print("MOVED", firefox.find("#tally").text)
     firefox.find("#review-file").send_keys(str(firefox.downloads / "review.json"))
     firefox.wait(lambda: firefox.find("#tally").text == "Reviewed 1 of 2 · 0 kept · 1 rejected")
 

@@ -150,4 +150,7 @@ def test_on_a_phone_cells_fit_a_finger_and_a_pinch_zooms_without_painting(phone,
     touch(phone, [cell_centre(phone, 5, 9)])
     rows = painted(phone).split()
     assert (rows[5][9], "".join(rows).count("1")) == ("1", 1 if tool == "paint" else 900)
+    phone.once("dialog", lambda dialog: dialog.dismiss())
+    phone.tap("#give-up")
+    expect(phone.locator("#tally")).to_have_text("No task attempted yet")
     assert phone.evaluate("document.documentElement.scrollWidth") <= 390

@@ -33,7 +33,7 @@ function omissions(task) {
       const why = hasAnswers(task) ? "was not checked" : "differs from both saved attempts; remove one to make room";
       return [`${test}the painted grid ${why}`];
     }
-    return answers.length ? [] : [`${test}no answer, so the task cannot be scored as solved`];
+    return answers.length ? [] : [`${test}no answer, which is scored as wrong`];
   });
 }
 

@@ -46,7 +46,9 @@ function handIn() {
   (finished(current) ? byId("task-id") : editor.canvas).focus({ preventScroll: true });
 }
 
-function giveUp() {
+function giveUp({ pointerType }) {
+  // On a phone the button lies just under the grid.
+  if (pointerType === "touch" && !confirm("Give up? The task then counts as unsolved.")) return;
   update(current, { gaveUp: true });
   showTask();
 }
@@ -54,7 +56,7 @@ function giveUp() {
 function savedFeedback(used, onward) {
   const draft = openDraft(current, testIndex);
   if (draft && used >= ATTEMPTS) return ["bad", "This grid will not be exported: remove a saved attempt to make room."];
-  if (draft) return ["", `This grid will be exported as attempt ${used + 1}. Save it to keep it as it is.${onward}`];
+  if (draft) return ["", `Not saved, but it will be exported as attempt ${used + 1}.${onward}`];
   return used ? ["good", `${used} of ${ATTEMPTS} attempts saved.${onward}`] : ["", "Paint the output, then save it."];
 }
 
@@ -124,7 +126,7 @@ function showSolver() {
 }
 
 // For what cannot be taken back. The second click of a double click would meet another test or task.
-const firstClickOnly = (action) => (event) => event.detail > 1 || action();
+const firstClickOnly = (action) => (event) => event.detail > 1 || action(event);
 
 byId("check").onclick = firstClickOnly(handIn);
 byId("give-up").onclick = firstClickOnly(giveUp);
