@@ -19,9 +19,9 @@ class Habit(IntFlag):
     CHANGES_ONLY_BACKGROUND = auto()
     ERASES_NOTHING = auto()
     PAINTS_ONE_COLOR = auto()
+    PAINTS_ONLY_NEW_COLORS = auto()
     KEEPS_COUNTS = auto()
     ADDS_NO_COLOR = auto()
-    LOSES_NO_COLOR = auto()
     CHANGES_BACKGROUND = auto()
     ERASES = auto()
     ADDS_COLOR = auto()
@@ -30,22 +30,22 @@ class Habit(IntFlag):
 
 # A task that needs only a part of a rule may lack these, though the rule solves it.
 _DEEDS = int(Habit.CHANGES_BACKGROUND | Habit.ERASES | Habit.ADDS_COLOR | Habit.LOSES_COLOR)
-_SIZES = int(Habit.KEEPS_SIZE | Habit.SHRINKS | Habit.GROWS)
+# A rule that cuts something out may cut out the whole grid, so shrinking does not bind it.
+_SIZES = int(Habit.KEEPS_SIZE | Habit.GROWS)
 
 
 class Habits:
     def __init__(self, pairs: Sequence[Pair]) -> None:
         each = [int(_habits(pair)) for pair in pairs]
-        # A flood of one colour leaves no telling which colour a rule took for the background.
-        self._flooded = all(len(set().union(*pair.output)) == 1 for pair in pairs)
         always, ever = reduce(and_, each), reduce(or_, each)
         self._limits, self._deeds = always & ~_DEEDS, always & _DEEDS
         self._deeds_seen = ever & _DEEDS
 
+    def allow_size(self, other: "Habits") -> bool:
+        return not self._limits & _SIZES & ~other._limits
+
     def allow(self, other: "Habits", *, in_part: bool) -> bool:
         """Whether a rule with these habits may solve the other task, or with `in_part`, a part of it may."""
-        if other._flooded:
-            return not self._limits & _SIZES & ~other._limits
         return not self._limits & ~other._limits and (in_part or not self._deeds & ~other._deeds_seen)
 
 
@@ -59,7 +59,7 @@ def _habits(pair: Pair) -> Habit:
         Habit.GROWS: after.size > before.size,
         Habit.KEEPS_COUNTS: had.tolist() == has.tolist(),
         Habit.ADDS_COLOR if adds else Habit.ADDS_NO_COLOR: True,
-        Habit.LOSES_COLOR if loses else Habit.LOSES_NO_COLOR: True,
+        Habit.LOSES_COLOR: loses,
     }
     if before.shape == after.shape:
         changed = before != after
@@ -68,6 +68,7 @@ def _habits(pair: Pair) -> Habit:
             Habit.KEEPS_SIZE: True,
             Habit.CHANGES_ONLY_BACKGROUND: sources <= {background},
             Habit.CHANGES_BACKGROUND: background in sources,
+            Habit.PAINTS_ONLY_NEW_COLORS: not had[list(targets)].any(),
             Habit.PAINTS_ONE_COLOR: len(targets) <= 1,
             Habit.ERASES if background in targets else Habit.ERASES_NOTHING: True,
         }

@@ -29,7 +29,7 @@ SANDBOXED_SHORTLIST = 20
 _TRIES_BY_RANK = (6, 3, 2)
 # So many of the closest tasks are tried whatever the rule's habits, and even if it declines their first pair.
 _CLOSEST = 6
-# So many are tried even if they could only be a special case of the rule.
+# So many public tasks are tried even if they could only be a special case of the rule.
 _CLOSE = 12
 _SPECIMEN_PAIRS = 2
 
@@ -46,20 +46,26 @@ def solved_public_tasks(
 
     A shortlist that holds a whole set leaves out nothing for the rule's habits either.
     """
-    own = _entry(_specimen(rule, task) if rule.sandboxed else task, rule)
-    assert own.solver
+    task = _specimen(rule, task) if rule.sandboxed else task
+    own, wanted = Puzzle(task.answered_pairs), signature(task.answered_pairs)
+    solver = Solver(rule, task, own)
     for known in known_sets(reference):
-        closest = [known.keys[index] for index in nearest(known.signatures, own.signature, shortlist)]
+        keys = [known.keys[index] for index in nearest(known.signatures, wanted, shortlist)]
         surveyed = trust_survey and rule.surveyed and known is public_sets()
-        keys = closest[:_CLOSEST] if surveyed else closest + known.often_solved
-        for rank, key in enumerate(dict.fromkeys(keys)):
-            puzzle, thorough = known.puzzle(key), rank < _CLOSEST or shortlist >= len(known.keys)
-            suspect = thorough or rank < _CLOSE or key in known.often_solved
-            if thorough or own.puzzle.habits.allow(puzzle.habits, in_part=suspect):
-                # A built-in rule declines only where it has no answer; a program may crash for any reason.
-                patient = suspect if rule.sandboxed else thorough
-                if own.solver.solves(puzzle, _tries(rank), as_is=suspect, patient=patient):
-                    yield key
+        for rank, key in enumerate(dict.fromkeys(keys[:_CLOSEST] if surveyed else keys + known.often_solved)):
+            puzzle, listed = known.puzzle(key), key in known.often_solved
+            thorough = rank < _CLOSEST or shortlist >= len(known.keys)
+            suspect = thorough or listed or rank < _CLOSE
+            # A built-in rule declines only where it has no answer; a program may crash for any reason.
+            patient = suspect if rule.sandboxed else thorough
+            likely = thorough or _may_solve(own, puzzle, listed=listed, in_part=suspect)
+            if likely and solver.solves(puzzle, _tries(rank), as_is=suspect, patient=patient):
+                yield key
+
+
+def _may_solve(own: Puzzle, other: Puzzle, *, listed: bool, in_part: bool) -> bool:
+    """A listed task is known to be solved by rules that do not act on it as they do on their own."""
+    return own.habits.allow_size(other.habits) if listed else own.habits.allow(other.habits, in_part=in_part)
 
 
 def _specimen(rule: Rule, task: Task) -> Task:
@@ -85,7 +91,7 @@ class _Entry:
     def solves(self, other: "_Entry", rank: int) -> bool:
         if self.solver is None:
             return False
-        if rank >= _CLOSEST and not self.puzzle.habits.allow(other.puzzle.habits, in_part=rank < _CLOSE):
+        if rank >= _CLOSEST and not self.puzzle.habits.allow(other.puzzle.habits, in_part=True):
             return False
         tries = _tries(rank)
         if self.solver.solves(other.puzzle, tries, as_is=tries > 1):
@@ -102,7 +108,8 @@ class _Entry:
 @lru_cache(maxsize=4)
 def _entry(task: Task, rule: Rule | None) -> _Entry:
     puzzle = Puzzle(task.answered_pairs)
-    return _Entry(puzzle, Solver(rule, task, puzzle) if rule else None, signature(task.answered_pairs))
+    solver = Solver(rule, task, puzzle, strict=True) if rule else None
+    return _Entry(puzzle, solver, signature(task.answered_pairs))
 
 
 class RuleIndex:

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from arcgen.core.tasks import Pair
 from arcgen.gates.signatures import Cells, as_cells
@@ -56,7 +57,7 @@ def _tally(cells: Cells) -> NDArray[np.float64]:
 
 def matchings(theirs: Roles, ours: Roles, count: int) -> list[Matching]:
     """The best matching of their colours to ours, then the next best that swap two colours in it."""
-    costs = (np.square(theirs[:, None] - ours[None]).sum(axis=2) - _STAYING_BONUS).round(6)
+    costs = (cdist(theirs, ours, "sqeuclidean") - _STAYING_BONUS).round(6)
     best: list[int] = linear_sum_assignment(costs)[1].tolist()
     if count == 1:
         return [tuple(best)]

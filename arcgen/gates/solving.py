@@ -45,7 +45,9 @@ class Puzzle:
 class Solver:
     """A rule, with the roles that colours have in its own task."""
 
-    def __init__(self, rule: Rule, task: Task, own: Puzzle) -> None:
+    def __init__(self, rule: Rule, task: Task, own: Puzzle, *, strict: bool = False) -> None:
+        """Unless `strict`, a rule may solve a task although it declines some of its pairs."""
+        self._strict = strict
         self._rule = rule
         self._task = task
         self._own = own
@@ -56,7 +58,7 @@ class Solver:
 
     @cached_property
     def _unguarded(self) -> Rule | None:
-        return self._rule.unguarded(self._task)
+        return None if self._strict else self._rule.unguarded(self._task)
 
     @cached_property
     def _meaningful_colors(self) -> Sequence[int]:
@@ -84,7 +86,7 @@ class Solver:
     def solves(self, puzzle: Puzzle, tries: int, *, as_is: bool = True, patient: bool = False) -> bool:
         """Try the `tries` likeliest matchings of colours. Tiny answers count only in their own colours.
 
-        A pair that the rule declines is no proof of another rule, but only if `patient` may it be the first.
+        Only if `patient` does it go on when the rule declines the first pair.
         """
         if puzzle.telling:
             return self.solves_recolored(puzzle, tries, as_is=as_is, patient=patient)
@@ -109,7 +111,7 @@ class Solver:
         # Colours that only outputs have need no guess: the rule's answers show what stands for them.
         links = {(color, matching[color]) for color in puzzle.input_colors}
         solved: list[Pair] = []
-        declines_left = len(puzzle.pairs) - max(2, (len(puzzle.pairs) + 1) // 2)
+        declines_left = 0 if self._strict else min(len(puzzle.pairs) - 2, len(puzzle.pairs) // 2)
         for pair in puzzle.pairs:
             grid = _recolored(pair.input, matching)
             answer = self._answer(grid, hurry=not solved)
