@@ -23,7 +23,8 @@ from arcgen.labelling.files import anchors_of, evidence_for
 from arcgen.rules.builtin.family import Family
 from arcgen.rules.builtin.likeness import LOOK_FIELDS, look
 from arcgen.rules.builtin.recipe_file import read_recipe
-from arcgen.sets.reference import load_reference
+from arcgen.sets.public import EVALUATION_SET
+from arcgen.sets.reference import reference_for, shipped_ratings
 from arcgen.sets.taskfiles import read_tasks
 from benchmarks.tables import write_table
 
@@ -35,13 +36,14 @@ Row = dict[str, Any]
 PRIORS = {
     "all": (30, 30),
     "rater": (0.4, 0.4),
-    "batch": (0.2, 0.3),
+    "batch": (0.3, 0.3),
+    "scale": (3, 3),
     "mechanic": (0.3, 0.3),
-    "family": (0.7, 0.7),
-    "option": (0.3, 0.25),
+    "family": (0.7, 1.1),
+    "option": (0.45, 0.4),
     "part": (0.35, 0.3),
     "text": (0.5, 0.5),
-    "sizes": (0.4, 0.8),
+    "sizes": (0.25, 0.5),
     "look": (0.12, 0.15),
 }
 # The weight of a solve chance of 50 in the fit of log odds.
@@ -67,16 +69,21 @@ def public_row(batch: str, task_id: str, rating: Rating) -> Row:
 
 def rows_of_run(folder: Path, batch: str) -> list[Row]:
     task_set = read_tasks(folder)
-    evidence, anchors = evidence_for(task_set, load_reference()), anchors_of(task_set)
-    if not task_set.run or not evidence or evidence.method != "rated":
-        raise InputError(f"{folder} is not a rated run; rate it with label_eval_tasks.py --tasks")
+    reference = reference_for(task_set)
+    evidence, anchors = evidence_for(task_set, reference), anchors_of(task_set)
+    if not task_set.run or not evidence or evidence.method != "rated" or not reference.shipped_ratings:
+        raise InputError(f"{folder} needs a rated reference, and ratings from label_eval_tasks.py --tasks")
     rows = [public_row(batch, anchors[key], rating) for key, rating in evidence.anchors.items()]
     for key, rating in evidence.tasks.items():
         if source := task_set.run.rule_source(key):
             rows.append(
                 task_row(batch, read_recipe(source.text).recipe().family, task_set.tasks[key], rating)
             )
-    return rows
+    return rows if reference.name == EVALUATION_SET else [row | {"reference": reference.name} for row in rows]
+
+
+def public_ratings() -> dict[str, Rating]:
+    return shipped_ratings("arc-agi-2/eval") | shipped_ratings(EVALUATION_SET)
 
 
 def _traits(row: Row) -> dict[str, float]:
@@ -86,7 +93,8 @@ def _traits(row: Row) -> dict[str, float]:
     numbers = {
         f"{kind}:{index}": value for kind in ("sizes", "look") for index, value in enumerate(row[kind])
     }
-    return rater | numbers | RuleFacts(*row["rule"]).traits()
+    scale = {f"scale:{row['reference']}": 1.0} if "reference" in row else {}
+    return rater | scale | numbers | RuleFacts(*row["rule"]).traits()
 
 
 def _design(rows: Sequence[Row]) -> tuple[list[str], Any]:
@@ -124,7 +132,7 @@ def _fit_odds(design: Any, priors: Numbers, chances: Numbers, known: Numbers) ->
 
 def fit_ratings(rows: Sequence[Row], priors: Mapping[str, tuple[float, float]]) -> tuple[list[str], Fit, Fit]:
     names, design = _design(rows)
-    shipped = load_reference().shipped_ratings
+    shipped = public_ratings()
     known = np.array([shipped[row["public"]] if "public" in row else (0, 50) for row in rows], float)
     rated = np.array([(row["level"], row["solve_chance"]) for row in rows], float)
     spreads = np.array([priors[name.partition(":")[0]] for name in names])

@@ -1,6 +1,6 @@
 """Ask a model which evaluation tasks have the idea of each built-in family that has not been judged yet.
 
-The author keeps a family from the slots of those tasks, and limits the share of families that have any.
+The author keeps a family from the slots of those tasks.
 """
 
 import argparse

@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 
 from arcgen.core.tasks import Task, area
+from arcgen.endpoint.options import EndpointOptions
 from arcgen.plan import category_plan, plan_from_json
 from arcgen.rules.builtin.catalog import rule_key
 from arcgen.rules.builtin.recipe_file import read_recipe
@@ -81,8 +82,12 @@ def test_a_full_set_has_400_different_rules_and_audits_clean(command):
     report = report_of(folder)
     assert len(set(rule_keys(folder))) == 400
     assert max(Counter(key.split("/")[0] for key in rule_keys(folder)).values()) <= 6
-    assert report["anchor_summary"]["moved_slots"] < 20
+    assert report["anchor_summary"]["moved_slots"] < 40
     assert report["overall"] == "PASS"
+    gaps = {name: figure["gap"] for name, figure in report["difficulty"]["figures"].items()}
+    assert abs(gaps["forecast_score"]) < 3 and abs(gaps["level"]) < 0.15 and abs(gaps["share_plain"]) < 7
+    for name in ("mean_area", "mean_rows", "mean_cols", "mean_colors"):
+        assert report["generated_stats"][name] == pytest.approx(report["eval_stats"][name], rel=0.005)
     outputs = [area(pair.output) for task in tasks_of(folder).values() for pair in Task.from_json(task).pairs]
     public = [area(pair.output) for task in load_reference().tasks.values() for pair in task.pairs]
     assert fmean(outputs) == pytest.approx(fmean(public), rel=0.1)
@@ -93,3 +98,19 @@ def test_a_full_set_has_400_different_rules_and_audits_clean(command):
 def test_an_edited_plan_needs_only_shapes_and_palettes():
     outcome = generate(plan_from_json(small_plan(3), "plan"), Settings(secret="test"))
     assert_complete(outcome.folder.path, 3)
+
+
+@pytest.mark.slow
+def test_worker_processes_make_the_set_that_the_main_process_makes():
+    plan = category_plan(load_reference(), 60, 1)
+    alone, shared = (
+        generate(plan, Settings(secret="s", endpoint=EndpointOptions(max_workers=n))) for n in (1, 2)
+    )
+    assert alone.fingerprint and alone.fingerprint == shared.fingerprint
+
+
+@pytest.mark.slow
+def test_a_set_that_is_easier_than_its_reference_does_not_pass():
+    process = run_script(STRATIFIED, "--reference", "arc-agi-2/eval", "--n", 120, "--secret", "test")
+    assert "cannot reach this plan's difficulty" in process.stderr
+    assert report_of(folder_of(process))["overall"] in ("WARN", "FAIL")

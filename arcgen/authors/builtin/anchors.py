@@ -1,5 +1,6 @@
 """What a slot wants of its task beyond sizes and colours, read from its anchor."""
 
+import math
 from functools import cache
 from statistics import fmean
 
@@ -9,12 +10,13 @@ from arcgen.authors.builtin.steering import Traits
 from arcgen.core.slots import Slot
 from arcgen.core.tasks import Task, colors
 from arcgen.core.taxonomy import MECHANICS
+from arcgen.rules.builtin.family import Family
 from arcgen.rules.builtin.likeness import Aim, mean_look
 from arcgen.sets.public import EVALUATION_SET
 from arcgen.sets.reference import Reference, shipped_ratings
 
-# About a fifth less than the share of evaluation tasks that have the idea of another; see `benchmarks.twins`.
-_TWIN_SHARE = 0.3
+# For a family whose idea is close to the anchor's, and for one that may be so for all that is known.
+_CLOSE_IDEA_COST = 2.5
 
 
 def keeps_palette(task: Task) -> bool:
@@ -22,14 +24,10 @@ def keeps_palette(task: Task) -> bool:
     return len({colors(pair.input) for pair in task.train}) == 1
 
 
-def has_twin(family: str) -> bool:
-    """Whether some evaluation task has this family's idea."""
-    return bool(table("twins").get(family, {}).get("same_idea"))
-
-
 class Anchors:
     def __init__(self, reference: Reference) -> None:
         self._reference = reference
+        self.scale = reference.name
         self.aims = cache(self._aims)
 
     def wanted(self, slot: Slot) -> Traits:
@@ -40,7 +38,6 @@ class Anchors:
             difficulty=self.difficulty(slot),
             mechanic=mechanic if mechanic in MECHANICS and not slot.mechanic else None,
             steady=keeps_palette(anchor) if anchor else None,
-            twin=_TWIN_SHARE,
         )
 
     def difficulty(self, slot: Slot) -> tuple[float, ...] | None:
@@ -51,24 +48,20 @@ class Anchors:
         chance = rating.solve_chance if rating and rating.level == slot.level else _usual_chance(slot.level)
         return slot.level, chance, float(slot.level < PLAIN_BELOW)
 
-    def shares_idea(self, slot: Slot, family: str) -> bool:
-        """Whether the family was judged to have the anchor's idea, or one close to it."""
-        return slot.anchor in _related_tasks(family)
-
-    def unjudged_mechanic(self, slot: Slot) -> str | None:
-        """The mechanic of an anchor whose idea was never compared with the families' ideas."""
-        judged = slot.anchor in shipped_ratings(EVALUATION_SET)
-        return None if judged else self._reference.mechanics.get(slot.anchor or "")
+    def idea_cost(self, slot: Slot, family: type[Family]) -> float:
+        """Infinite for a family with the anchor's idea, which matching its look would otherwise favour."""
+        verdict = table("twins").get(family.__name__)
+        if verdict and slot.anchor in shipped_ratings(EVALUATION_SET):
+            return (
+                math.inf
+                if slot.anchor in verdict["same_idea"]
+                else _CLOSE_IDEA_COST * (slot.anchor in verdict["close"])
+            )
+        return _CLOSE_IDEA_COST * (family.mechanic == self._reference.mechanics.get(slot.anchor or ""))
 
     def _aims(self, anchor: str | None) -> tuple[Aim, ...]:
         task = self._reference.tasks.get(anchor or "")
         return tuple(map(Aim.of, task.answered_pairs)) if task else ()
-
-
-@cache
-def _related_tasks(family: str) -> frozenset[str]:
-    entry = table("twins").get(family, {})
-    return frozenset([*entry.get("same_idea", ()), *entry.get("close", ())])
 
 
 @cache

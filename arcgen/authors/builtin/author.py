@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from arcgen.authors.author import NO_FAMILY_FITS, Attempt, Author, Candidate, Failure
-from arcgen.authors.builtin.anchors import Anchors, has_twin, keeps_palette
+from arcgen.authors.builtin.anchors import Anchors, keeps_palette
 from arcgen.authors.builtin.forecast import forecast, plain_chance
 from arcgen.authors.builtin.ranking import Order
-from arcgen.authors.builtin.rehearsal import rehearse, shortfalls
+from arcgen.authors.builtin.rehearsal import far_apart, rehearse, shortfalls
 from arcgen.authors.builtin.steering import Course, Steering, Traits
 from arcgen.authors.builtin.workers import Workers
 from arcgen.core.rating import Rating
@@ -31,10 +31,10 @@ _FAMILY_CAP = 6
 _FAMILY_SHARE_OF_SET = 0.015
 _FAMILY_SHARE_OF_MECHANIC = 0.24
 # What a family costs once it is full; the first of its tasks is free.
-_FULL_FAMILY_COST = 3.0
-_OWN_MECHANIC_COST = 3.0
+_FULL_FAMILY_COST = 6.0
 _SEARCHES_PER_ANCHOR = 2
-_MOST_AT_ONCE = 16
+# With more, attempts often choose the same rule. The main process could not keep more workers busy.
+_MOST_AT_ONCE = 8
 
 
 class BuiltinAuthor(Author):
@@ -80,12 +80,10 @@ class BuiltinAuthor(Author):
         family, task = candidate.details["family"], candidate.task
         self._family_uses[family] += 1
         seen, difficulty = look(task.pairs), None
-        if rating := _forecast_of(candidate, seen):
+        if rating := _forecast_of(candidate, seen, self._anchors.scale):
             self._forecasts[attempt.slot_index] = attempt.slot.anchor, rating
             difficulty = (*rating, float(plain_chance(np.array(rating.level))))
-        made = Traits(
-            seen, difficulty, candidate.details["family_mechanic"], keeps_palette(task), has_twin(family)
-        )
+        made = Traits(seen, difficulty, candidate.details["family_mechanic"], keeps_palette(task))
         self._steering.note(made, self._anchors.wanted(attempt.slot))
 
     def exclude(self, task: Task, sentence: str | None, rule: Rule | None) -> None:
@@ -98,8 +96,12 @@ class BuiltinAuthor(Author):
     def difficulty(self, kept: Mapping[str, int]) -> Evidence | None:
         known = {key: self._forecasts[index] for key, index in kept.items() if index in self._forecasts}
         shipped = self._reference.shipped_ratings
+        rated = shipped or self._reference.ratings
         tasks = {key: rating for key, (_, rating) in known.items()}
-        anchors = {key: shipped[anchor] for key, (anchor, _) in known.items() if anchor in shipped}
+        anchors = {key: rated[anchor] for key, (anchor, _) in known.items() if anchor in rated}
+        # The user's own rater has another scale than the forecast, so it can show a miss but not a match.
+        if not shipped and not far_apart([(rating, tasks[key]) for key, rating in anchors.items()]):
+            anchors = {}
         return Evidence("forecast", None, tasks, anchors) if tasks else None
 
     def forecast_notice(self, slots: Sequence[Slot]) -> str | None:
@@ -122,16 +124,25 @@ class BuiltinAuthor(Author):
 
     def _order(self, attempt: Attempt, course: Course) -> Order:
         slot = attempt.slot
-        wanted, own_mechanic = self._anchors.wanted(slot), self._anchors.unjudged_mechanic(slot)
+        wanted = self._anchors.wanted(slot)
         costs = {
             name: _FULL_FAMILY_COST * math.sqrt(self._family_uses[name] / self._family_cap)
-            + _OWN_MECHANIC_COST * (family.mechanic == own_mechanic)
-            + course.twin_cost * has_twin(name)
+            + self._anchors.idea_cost(slot, family)
             for name, family in all_families().items()
-            if self._family_uses[name] < self._family_cap and not self._anchors.shares_idea(slot, name)
+            if self._family_uses[name] < self._family_cap
         }
         aims, used = self._anchors.aims(slot.anchor), frozenset(self._used_rules)
-        return Order(slot, attempt.seed, used, costs, course, aims, bool(wanted.steady), wanted.difficulty)
+        return Order(
+            slot,
+            attempt.seed,
+            used,
+            costs,
+            course,
+            aims,
+            bool(wanted.steady),
+            wanted.difficulty,
+            self._anchors.scale,
+        )
 
 
 def _key(rule: Rule | None) -> str | None:
@@ -139,9 +150,9 @@ def _key(rule: Rule | None) -> str | None:
     return rule_key(rule.recipe.family) if isinstance(rule, RecipeRule) else None
 
 
-def _forecast_of(candidate: Candidate, seen: Look) -> Rating | None:
+def _forecast_of(candidate: Candidate, seen: Look, scale: str) -> Rating | None:
     """A run of the first release stored none, but its recipes may still have one."""
     if stored := candidate.details.get("forecast"):
         return Rating(**stored)
     rule = candidate.rule
-    return forecast(rule.recipe.family, candidate.task, seen) if isinstance(rule, RecipeRule) else None
+    return forecast(rule.recipe.family, candidate.task, seen, scale) if isinstance(rule, RecipeRule) else None

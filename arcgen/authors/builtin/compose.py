@@ -24,8 +24,8 @@ from arcgen.sets.reference import Reference
 __all__ = ["choose_recipe", "compose"]
 
 _DRAWS_PER_TRIAL = 4
-_SHORTLIST = 5
-_MOST_PROOFS = 45
+_SHORTLIST = 8
+_MOST_PROOFS = 24
 # A family's rules fit much the same sizes, so after this many the search passes over the others.
 _TRIALS_PER_FAMILY = 2
 _MISFITS_PER_FAMILY = 6

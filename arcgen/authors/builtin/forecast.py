@@ -67,13 +67,18 @@ def task_sizes(task: Task) -> list[float]:
     return sizes([(shape(pair.input), shape(pair.output)) for pair in task.pairs], len(task.train))
 
 
-def forecast(variant: Family, task: Task, look: Look) -> Rating:
-    level, solve_chance, _ = forecasts(np.array([_effects(variant)]), task_sizes(task), np.array([look]))[0]
+def forecast(variant: Family, task: Task, look: Look, scale: str) -> Rating:
+    effects = np.array([_effects(variant)])
+    level, solve_chance, _ = forecasts(effects, task_sizes(task), np.array([look]), scale)[0]
     return Rating(round(float(level), 2), round(float(solve_chance), 1))
 
 
-def forecasts(effects: Numbers, slot_sizes: Sequence[float], looks: Numbers) -> Numbers:
-    """For each rule with its look: the level, the solve chance, and the chance of being rated plain."""
+def forecasts(effects: Numbers, slot_sizes: Sequence[float], looks: Numbers, scale: str) -> Numbers:
+    """For each rule with its look: the level, the solve chance, and the chance of being rated plain.
+
+    `scale` names the reference. Among harder tasks, raters find the same task easier.
+    """
+    effects = effects + table("forecast").get(f"scale:{scale}", 0)
     size_weights, look_weights = _weights()
     levels, log_odds = (effects + np.array(slot_sizes) @ size_weights + looks @ look_weights).T
     levels = levels.clip(1, 5)

@@ -15,11 +15,11 @@ from arcgen.authors.builtin.steering import Course
 from arcgen.core.slots import Slot
 from arcgen.core.taxonomy import MECHANICS
 from arcgen.rules.builtin.family import Family
-from arcgen.rules.builtin.likeness import Aim, Look, mean_look
+from arcgen.rules.builtin.likeness import Aim, look_costs, mean_look
 
 _FULLNESSES = (0.6, 1.0, 1.6)
 # Costs are in the units of a look. Each of these misses in the columns of a forecast costs 1; twice it, 4.
-_DIFFICULTY_UNITS = (0.4, 11.0, 0.45)
+_DIFFICULTY_UNITS = (0.55, 15.0, 0.65)
 _SIDE_CATEGORY_COST = 2.0
 _UNLUCKY_COST = 2.0
 # Chance keeps two secrets from choosing the same rules.
@@ -33,13 +33,15 @@ class Order:
     slot: Slot
     seed: int
     used_rules: frozenset[str]
-    # The families that may be used, each with what that costs.
+    # The families that have room, each with what it costs to use it.
     family_costs: Mapping[str, float]
     course: Course
     # These follow the anchor, and are empty for a slot that has none.
     aims: tuple[Aim, ...] = ()
     steady: bool = False
     difficulty: tuple[float, ...] | None = None
+    # The name of the reference, on whose scale `difficulty` is.
+    scale: str = ""
 
 
 class Prospect(NamedTuple):
@@ -58,11 +60,13 @@ def prospects(order: Order, rng: Random) -> Iterator[Prospect]:
     book, slot = rulebook(), order.slot
     family_costs = book.per_rule(order.family_costs, np.inf)
     rows = np.flatnonzero(book.open_to(slot, order.used_rules) & np.isfinite(family_costs))
-    fullness, sketches, look_costs = _best_sketches(rows, order)
+    fullness, sketches, unlike = _best_sketches(rows, order)
     costs = family_costs[rows] + _UNLUCKY_COST * sketches.unlucky
     costs += _CHANCE * np.random.RandomState(rng.getrandbits(32)).standard_normal(len(rows))
     if order.difficulty:
-        found = forecasts(rule_effects()[rows], sizes(slot.pair_shapes, slot.n_train), sketches.looks)
+        found = forecasts(
+            rule_effects()[rows], sizes(slot.pair_shapes, slot.n_train), sketches.looks, order.scale
+        )
         costs += difficulty_costs(found, np.add(order.difficulty, order.course.difficulty_shift))
     if not slot.mechanic:
         costs += np.array([order.course.mechanic_costs.get(name, 0) for name in MECHANICS])[
@@ -71,7 +75,7 @@ def prospects(order: Order, rng: Random) -> Iterator[Prospect]:
         if slot.category:
             costs += _SIDE_CATEGORY_COST * (book.best_categories[rows] != slot.category)
     # Rounded so that the last digits of a sum cannot make two machines choose differently.
-    table = np.column_stack([fullness, costs, look_costs, sketches.shape_misses]).round(4)
+    table = np.column_stack([fullness, costs, unlike, sketches.shape_misses]).round(4)
     for index in np.argsort(table[:, 1:].sum(axis=1).round(4), kind="stable"):
         yield Prospect(rows[index], book.variants[rows[index]], *table[index].tolist())
 
@@ -93,16 +97,10 @@ def _best_sketches(rows: np.ndarray, order: Order) -> tuple[Numbers, Sketches, N
         return np.ones(len(rows)), plain, np.zeros(len(rows))
     wanted = mean_look([aim.look for aim in order.aims])
     options = [sketch(rows, circumstances(order.slot, order.aims, fullness)) for fullness in _FULLNESSES]
-    costs = np.array([_look_costs(option.looks, wanted, order.course.look_prices) for option in options])
-    best = costs.round(4).argmin(axis=0), np.arange(len(rows))
+    costs = np.array([look_costs(option.looks, wanted, order.course.look_prices) for option in options])
+    best = costs.argmin(axis=0), np.arange(len(rows))
     sketches = Sketches(*(np.array(column)[best] for column in zip(*options, strict=True)))
     return np.array(_FULLNESSES)[best[0]], sketches, costs[best]
-
-
-def _look_costs(looks: Numbers, wanted: Look, prices: Look) -> Numbers:
-    gaps = looks - wanted
-    costs: Numbers = (np.abs(gaps) - gaps * prices).sum(axis=1)
-    return costs
 
 
 @cache

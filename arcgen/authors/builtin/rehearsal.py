@@ -1,7 +1,9 @@
 """Filling a plan on paper, by difficulty alone, to say beforehand what the built-in rules cannot do."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -33,14 +35,23 @@ def rehearse(
     book, taken, outcome = rulebook(), list(used), Rehearsal([], [])
     left = np.array([room[name] for name in book.families])
     for slot in slots:
-        rows = np.flatnonzero(book.open_to(slot, taken) & (left[book.family_numbers] > 0))
+        roomy = left[book.family_numbers] > 0
+        rows = np.flatnonzero(book.open_to(slot, taken) & roomy)
+        if not len(rows) and slot.anchor:
+            # It will move to another anchor, most of which keep their size.
+            moved = replace(
+                slot, train_output_shapes=slot.train_input_shapes, test_output_shapes=slot.test_input_shapes
+            )
+            rows = np.flatnonzero(book.open_to(moved, taken) & roomy)
         if not len(rows):
             outcome.unfilled.append(slot)
             continue
         row = rows[left[book.family_numbers[rows]].argmax()]
         if wanted := anchors.difficulty(slot):
             looks = sketch(rows, circumstances(slot, anchors.aims(slot.anchor) or usual_aims(slot), 1)).looks
-            found = forecasts(rule_effects()[rows], sizes(slot.pair_shapes, slot.n_train), looks)
+            found = forecasts(
+                rule_effects()[rows], sizes(slot.pair_shapes, slot.n_train), looks, anchors.scale
+            )
             best = np.argsort(difficulty_costs(found, np.array(wanted)), kind="stable")[:_CHOICES]
             outcome.ratings.append((Rating(*wanted[:2]), Rating(*found[best, :2].mean(axis=0))))
             row = rows[best[0]]
@@ -63,21 +74,28 @@ def _lack_of_rules(unfilled: Sequence[Slot], slot_count: int) -> str | None:
     listed = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common(5))
     return (
         f"The built-in rules cannot fill this plan: no unused rule is left for about {len(unfilled)} of its "
-        f"{slot_count} open slots ({listed}). These will move to other anchors or stay empty. Ask for fewer "
-        "tasks, or let a model write the rules."
+        f"{slot_count} open slots ({listed}). Ask for fewer tasks, or let a model write the rules."
     )
 
 
+def far_apart(ratings: Sequence[tuple[Rating, Rating]]) -> bool:
+    """Whether the means of the two sides differ by more than the sanity check and chance allow."""
+    slack = 1 + 3 / math.sqrt(len(ratings) or 1)
+    means = _means(ratings).items()
+    return any(
+        abs(got - wanted) > slack * (SCALES[name].tolerance or math.inf) for name, (wanted, got) in means
+    )
+
+
+def _means(ratings: Sequence[tuple[Rating, Rating]]) -> dict[str, list[float]]:
+    sides = list(zip(*ratings, strict=True))
+    return {name: [fmean(map(scale.read, side)) for side in sides] for name, scale in SCALES.items() if sides}
+
+
 def _out_of_reach(rehearsal: Rehearsal) -> str | None:
-    if not rehearsal.ratings:
+    if not far_apart(rehearsal.ratings):
         return None
-    sides = list(zip(*rehearsal.ratings, strict=True))
-    means = {name: [fmean(map(scale.read, side)) for side in sides] for name, scale in SCALES.items()}
-    # Steering makes up for a small gap, so only one of twice the tolerance is certain to stay.
-    if all(
-        abs(got - wanted) <= 2 * (SCALES[name].tolerance or np.inf) for name, (wanted, got) in means.items()
-    ):
-        return None
+    means = _means(rehearsal.ratings)
     (level, got_level), (score, got_score) = means["level"], means["forecast_score"]
     return (
         f"The built-in rules cannot reach this plan's difficulty. It asks for a mean level of {level:.1f} "

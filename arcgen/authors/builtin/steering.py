@@ -7,19 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from arcgen.authors.builtin.rulebook import Numbers
-from arcgen.rules.builtin.likeness import LOOK_FIELDS, Look
+from arcgen.rules.builtin.likeness import LOOK_FIELDS, STEPS, Look, Prices, reach
 
 # A shortfall in difficulty is made up over this many tasks, or over half of those left if that is fewer.
-_HORIZON = 12
-_LEAST_HORIZON = 5
-_MOST_SHIFT = (1.2, 35.0, 0.8)
-# The price of a statistic for each unit that the set lacks. At 1, more of it would always be better.
-_LOOK_PRICE = 0.03
-_MOST_LOOK_PRICE = 0.9
+_HORIZON = 8
+_LEAST_HORIZON = 4
+# Where the three pull apart, these limits let the solve chance win, since it forecasts the score.
+_MOST_SHIFT = (1.0, 90.0, 0.8)
+# For each task that the set lacks beyond some value of a statistic. At 1 it outweighs the slot's own anchor.
+_LOOK_PRICE = 0.08
+_MOST_LOOK_PRICE = 1.5
 _MECHANIC_PRICE = 0.45
 _MOST_MECHANIC_PRICE = 6.0
-_SHARE_PRICE = 0.5
-_MOST_SHARE_PRICE = 6.0
+_STEADY_PRICE = 0.5
+_MOST_STEADY_PRICE = 6.0
 
 
 class Traits(NamedTuple):
@@ -31,18 +32,15 @@ class Traits(NamedTuple):
     mechanic: str | None
     # Whether the training inputs all have the same colours.
     steady: bool | None
-    # 1 if a task of the reference has the same idea, and 0 if none has. A slot wants the share that may.
-    twin: float
 
 
 class Course(NamedTuple):
     """How the next task should lean."""
 
-    look_prices: Look
+    look_prices: Prices
     difficulty_shift: tuple[float, ...]
     mechanic_costs: Mapping[str, float]
     steady_price: float
-    twin_cost: float
 
 
 class Steering:
@@ -50,16 +48,15 @@ class Steering:
 
     def __init__(self, slot_count: int) -> None:
         self._left = slot_count
-        self._look: Numbers = np.zeros(len(LOOK_FIELDS))
+        self._look: Numbers = np.zeros((len(LOOK_FIELDS), len(STEPS)))
         self._difficulty: Numbers = np.zeros(len(_MOST_SHIFT))
         self._mechanics: Counter[str] = Counter()
         self._steady = 0
-        self._twins = 0.0
 
     def note(self, made: Traits, wanted: Traits) -> None:
         self._left -= 1
         if made.look and wanted.look:
-            self._look += np.subtract(wanted.look, made.look)
+            self._look += reach(wanted.look) - reach(made.look)
         if made.difficulty and wanted.difficulty:
             self._difficulty += np.subtract(wanted.difficulty, made.difficulty)
         if made.mechanic and wanted.mechanic:
@@ -67,22 +64,17 @@ class Steering:
             self._mechanics[wanted.mechanic] -= 1
         if made.steady is not None and wanted.steady is not None:
             self._steady += wanted.steady - made.steady
-        self._twins += made.twin - wanted.twin
 
     def course(self) -> Course:
         horizon = max(_LEAST_HORIZON, min(_HORIZON, self._left / 2))
+        mechanic_costs = _bounded(
+            _MECHANIC_PRICE * np.array([*self._mechanics.values()]), _MOST_MECHANIC_PRICE
+        )
         return Course(
-            _bounded(_LOOK_PRICE * self._look, _MOST_LOOK_PRICE),
-            _bounded(self._difficulty / horizon, np.array(_MOST_SHIFT)),
-            dict(
-                zip(
-                    self._mechanics,
-                    _bounded(_MECHANIC_PRICE * np.array([*self._mechanics.values()]), _MOST_MECHANIC_PRICE),
-                    strict=True,
-                )
-            ),
-            min(_MOST_SHARE_PRICE, max(-_MOST_SHARE_PRICE, _SHARE_PRICE * self._steady)),
-            min(_MOST_SHARE_PRICE, max(0, 1 + _SHARE_PRICE * self._twins)),
+            look_prices=Prices((_LOOK_PRICE * self._look).clip(-_MOST_LOOK_PRICE, _MOST_LOOK_PRICE).round(6)),
+            difficulty_shift=_bounded(self._difficulty / horizon, np.array(_MOST_SHIFT)),
+            mechanic_costs=dict(zip(self._mechanics, mechanic_costs, strict=True)),
+            steady_price=min(_MOST_STEADY_PRICE, max(-_MOST_STEADY_PRICE, _STEADY_PRICE * self._steady)),
         )
 
 

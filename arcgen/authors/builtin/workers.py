@@ -48,7 +48,7 @@ def write(order: Order, reference: Reference | None) -> Candidate:
         "family": type(variant).__name__,
         "family_mechanic": variant.mechanic,
         "family_categories": list(variant.categories),
-        "forecast": forecast(variant, proof.task, look(proof.task.pairs))._asdict(),
+        "forecast": forecast(variant, proof.task, look(proof.task.pairs), order.scale)._asdict(),
     }
     return Candidate(proof.task, rule.sentence, rule, details)
 

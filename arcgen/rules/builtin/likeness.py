@@ -6,16 +6,31 @@ from statistics import fmean
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
 
 from arcgen.core.tasks import Pair, Shape, shape
-from arcgen.rules.builtin.parts.canvas import Canvas
+from arcgen.rules.builtin.parts.canvas import FOUR_WAYS, Canvas, Mask
 from arcgen.stats.features import object_sizes
 
 # A look is a row of coarse statistics, each scaled so that a difference of 1 is plain to see.
 Look = tuple[float, ...]
-_GRID_FIELDS = ("cover", "colors", "rim", "objects", "largest", "specks", "borders", "symmetry", "symmetric")
+_GRID_FIELDS = (
+    "cover",
+    "colors",
+    "rim",
+    "objects",
+    "largest",
+    "specks",
+    "borders",
+    "symmetry",
+    "symmetric",
+    "entropy",
+)
 LOOK_FIELDS = (*_GRID_FIELDS, *(f"out {name}" for name in _GRID_FIELDS), "change", "crowd", "density")
-NO_PRICES: Look = (0.0,) * len(LOOK_FIELDS)
+
+_STEP = 0.4
+STEPS = _STEP * np.arange(30)
 
 _COVER_SCALE = 4
 _COLOR_SCALE = 4.5
@@ -44,7 +59,7 @@ class Aim(NamedTuple):
     @classmethod
     def usual(cls, size: Shape, ink_count: int) -> Self:
         """A quarter covered, with a clear rim; the rest of the look is left at 0."""
-        return cls(size, (_COVER_SCALE / 2, *NO_PRICES[1:]), ink_count)
+        return cls(size, (_COVER_SCALE / 2, *[0] * (len(LOOK_FIELDS) - 1)), ink_count)
 
     @property
     def covered_share(self) -> float:
@@ -64,12 +79,36 @@ class Aim(NamedTuple):
         return self.look[2] == 0
 
 
+class Prices:
+    """What more of each statistic is worth at each of its values, where the set so far has too few beyond."""
+
+    def __init__(self, slopes: NDArray[np.float64]) -> None:
+        """A row for each field of a look, and a column for each of STEPS."""
+        self._slopes = slopes
+        self._sums = _STEP * (slopes.cumsum(axis=1) - slopes)
+
+    def worth(self, looks: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Of one look, or of each row of several."""
+        steps = np.minimum(looks // _STEP, len(STEPS) - 1).astype(int)
+        at = np.arange(len(LOOK_FIELDS)), steps
+        worth: NDArray[np.float64] = (self._sums[at] + self._slopes[at] * (looks - STEPS[steps])).sum(axis=-1)
+        return worth
+
+
+NO_PRICES = Prices(np.zeros((len(LOOK_FIELDS), len(STEPS))))
+
+
+def reach(look: Look) -> NDArray[np.float64]:
+    """For each field, how far the look gets through each of STEPS, from 0 to 1."""
+    shares: NDArray[np.float64] = ((np.array(look)[:, None] - STEPS) / _STEP).clip(0, 1)
+    return shares
+
+
 class Brief(NamedTuple):
     """How the scenes of one task should look. It has no bearing on answers."""
 
     aims: tuple[Aim, ...] = ()
-    # What more of each statistic is worth, because the set so far has too little of it.
-    prices: Look = NO_PRICES
+    prices: Prices = NO_PRICES
     # Families reach a look at different densities, so this scales the one that they are asked for.
     fullness: float = 1.0
     # If given, every training scene uses as many of these colours as it is offered, each in the same role.
@@ -89,17 +128,19 @@ def pair_look(before: Canvas, after: Canvas) -> Look:
     changed = np.count_nonzero(before != after) / before.size if before.shape == after.shape else 0
     objects = object_sizes(before)
     return (
-        *_grid_look(before, objects),
-        *_grid_look(after, object_sizes(after)),
+        *_grid_look(before),
+        *_grid_look(after),
         7 * math.sqrt(changed),
-        0.35 * math.sqrt(len(objects)),
+        # A few grids with hundreds of objects make up much of a set's mean, which logarithms would hide.
+        0.25 * math.sqrt(len(objects)) + len(objects) / 40,
         4 * int(np.count_nonzero(before)) / before.size,
     )
 
 
-def _grid_look(grid: Canvas, objects: list[int]) -> Look:
+def _grid_look(grid: Canvas) -> Look:
     counts = np.bincount(grid.ravel())
     figure = grid != counts.argmax()
+    objects = _patch_sizes(grid, figure)
     covered, inner = sum(objects), figure[1:-1, 1:-1]
     on_rim = covered - int(np.count_nonzero(inner))
     mirrored = max(int(np.count_nonzero(figure & (grid == image))) for image in (grid[::-1], grid[:, ::-1]))
@@ -110,17 +151,30 @@ def _grid_look(grid: Canvas, objects: list[int]) -> Look:
         _RIM_SCALE * math.sqrt(on_rim / (grid.size - inner.size)) + 0.5 * bool(on_rim),
         0.7 * math.log(1 + len(objects)),
         0.7 * math.log(max(objects, default=1)),
-        1.5 * objects.count(1) / max(1, len(objects)),
+        2 * objects.count(1) / max(1, len(objects)) + 0.4 * (1 in objects),
         3 * math.sqrt(borders / grid.size),
         1.5 * mirrored / max(1, covered),
         1.5 * (mirrored == covered),
+        -2 * sum(count / grid.size * math.log(count / grid.size) for count in counts.tolist() if count),
     )
 
 
-def look_cost(found: Look, wanted: Look, prices: Look) -> float:
-    rows = zip(found, wanted, prices, strict=True)
+def _patch_sizes(grid: Canvas, figure: Mask) -> list[int]:
+    """Of the one-coloured patches, joined by their sides. Links between cells get cells of their own."""
+    links = np.zeros((2 * grid.shape[0] - 1, 2 * grid.shape[1] - 1), bool)
+    links[::2, ::2] = figure
+    links[1::2, ::2] = figure[1:] & (grid[1:] == grid[:-1])
+    links[::2, 1::2] = figure[:, 1:] & (grid[:, 1:] == grid[:, :-1])
+    sizes: list[int] = np.bincount(ndimage.label(links, FOUR_WAYS)[0][::2, ::2].ravel())[1:].tolist()
+    return sizes
+
+
+def look_costs(looks: NDArray[np.float64], wanted: Look, prices: Prices) -> NDArray[np.float64]:
+    """Of one look, or of each row of several."""
+    costs = np.abs(looks - wanted).sum(axis=-1) - prices.worth(looks) + prices.worth(np.array(wanted))
     # Rounded so that the last digits of a logarithm cannot make two machines choose differently.
-    return round(sum(abs(ours - theirs) - price * (ours - theirs) for ours, theirs, price in rows), 6)
+    rounded: NDArray[np.float64] = costs.round(4)
+    return rounded
 
 
 def shape_distance(found: Shape, wanted: Shape) -> float:

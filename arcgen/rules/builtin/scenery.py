@@ -11,7 +11,7 @@ import numpy as np
 from arcgen.core.tasks import MAX_SIDE, Shape
 from arcgen.rules.builtin.family import NO_ANSWER
 from arcgen.rules.builtin.framings import Framing, Inset, Mirrored
-from arcgen.rules.builtin.likeness import Aim, Brief, look_cost, pair_look, shape_distance
+from arcgen.rules.builtin.likeness import Aim, Brief, look_costs, pair_look, shape_distance
 from arcgen.rules.builtin.parts.canvas import Canvas, inks, require, same
 from arcgen.rules.builtin.parts.stage import Stage
 from arcgen.rules.builtin.staging import staging
@@ -115,7 +115,8 @@ class Scenery:
         miss = shape_distance(after.shape, self._output_shape)
         if self._aim:
             shown = self._recipe.swap_background
-            miss += look_cost(pair_look(shown[before], shown[after]), self._aim.look, self._brief.prices)
+            seen = np.array(pair_look(shown[before], shown[after]))
+            miss += float(look_costs(seen, self._aim.look, self._brief.prices))
         if self._steady:
             miss += _LACKING_COLOR * len(
                 set(self._draw.colors) - self._recipe.fixed_colors - set(inks(before))
