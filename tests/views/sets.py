@@ -61,9 +61,9 @@ def write_run(folder, tasks=TASKS, **reported):
     return folder
 
 
-def first_release(folder):
-    """A run with 0.1.0's pages, what Chromium saved of work on them, and what they then showed."""
-    with zipfile.ZipFile(Path(__file__).parents[1] / "data" / "pages_v1.zip") as archive:
+def stored_pages(folder, version=1):
+    """A run, its pages, the work that Chromium saved on them, and their exports. 0.1.0 made version 1."""
+    with zipfile.ZipFile(Path(__file__).parents[1] / "data" / f"pages_v{version}.zip") as archive:
         archive.extractall(folder)
     return folder
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.views.driving import READ_PIXELS
-from tests.views.sets import first_release
+from tests.views.sets import stored_pages
 from visualize_tasks import main
 
 webdriver = pytest.importorskip("selenium.webdriver")
@@ -111,7 +111,7 @@ def test_verdicts_outlive_a_redrawing_and_follow_a_moved_run_by_import(firefox, 
 
 
 def test_work_on_a_page_of_the_first_release_carries_over(firefox, tmp_path):
-    images = first_release(tmp_path) / "gen_1" / "images"
+    images = stored_pages(tmp_path) / "gen_1" / "images"
     firefox.open(images, "aaaa0001")
     firefox.keys("k")
     firefox.open(images)

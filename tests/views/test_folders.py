@@ -11,8 +11,8 @@ from arcgen.views import images
 from tests.views.sets import (
     TASKS,
     contents,
-    first_release,
     page_data,
+    stored_pages,
     task,
     visible_files,
     write_run,
@@ -74,7 +74,7 @@ def test_a_picture_that_the_user_has_changed_is_neither_replaced_nor_deleted(run
 
 @pytest.mark.parametrize("name", ["index.html", "aaaa0001.png"])
 def test_the_first_releases_files_are_told_from_the_users(tmp_path, name):
-    run = first_release(tmp_path) / "gen_1"
+    run = stored_pages(tmp_path) / "gen_1"
     (run / "images" / name).write_bytes(b"mine")
     assert visualize(run) == 2
     (run / "images" / name).unlink()

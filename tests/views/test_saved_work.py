@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.views.driving import cell_centre, choose_test, export, exported, keys, open_task, painted, visit
-from tests.views.sets import TASKS, first_release, write_run, write_tasks
+from tests.views.sets import TASKS, stored_pages, write_run, write_tasks
 from visualize_tasks import main
 
 
@@ -41,9 +41,16 @@ def restore(page, stored):
     return json.loads((stored / "shown.json").read_text())
 
 
-@pytest.mark.parametrize("out", ["renamed/images", pytest.param("elsewhere", marks=pytest.mark.slow)])
-def test_work_saved_by_the_first_release_carries_over_whole(page, tmp_path, out):
-    shown = restore(page, first_release(tmp_path))
+@pytest.mark.parametrize(
+    ("version", "out"),
+    [
+        (1, "renamed/images"),
+        pytest.param(1, "elsewhere", marks=pytest.mark.slow),
+        pytest.param(2, "renamed/images", marks=pytest.mark.slow),
+    ],
+)
+def test_stored_work_carries_over_whole(page, tmp_path, version, out):
+    shown = restore(page, stored_pages(tmp_path, version))
     visit(page, (tmp_path / "gen_1").rename(tmp_path / "renamed"), tmp_path / out)
     expect(page.locator("#tally")).to_have_text(shown["tally"])
     assert exported(page, "review.json", tmp_path)["verdicts"] == shown["review"]["verdicts"]
@@ -57,7 +64,7 @@ def test_work_saved_by_the_first_release_carries_over_whole(page, tmp_path, out)
 
 @pytest.mark.slow
 def test_the_first_releases_work_can_be_changed_and_forgotten_and_its_blind_work_stays(page, tmp_path):
-    shown = restore(page, first_release(tmp_path))
+    shown = restore(page, stored_pages(tmp_path))
     visit(page, tmp_path / "gen_1", tmp_path / "gen_1" / "images")
     keys(page, "s")
     open_task(page, "aaaa0001")
