@@ -16,10 +16,12 @@ from arcgen.scoring.settings import ScoreSettings
 from arcgen.scoring.solvers import Predictions
 from arcgen.sets.reference import load_reference
 from arcgen.sets.taskfiles import TaskSet, read_tasks
+from arcgen.views.images import Drawn, visualize
 
 __all__ = [
     "ArcgenError",
     "Audit",
+    "Drawn",
     "EndpointOptions",
     "Export",
     "Finding",
@@ -49,4 +51,5 @@ __all__ = [
     "read_tasks",
     "resume",
     "score",
+    "visualize",
 ]

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 
 import pytest
@@ -14,7 +15,10 @@ from tests.helpers import ROOT
 
 pytestmark = pytest.mark.slow
 
-COMMANDS = ["label", "describe", "generate", "stratify", "visualize", "audit", "score", "taskspec", "demo"]
+COMMANDS = [
+    name.removeprefix("arcgen-")
+    for name in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
+]
 
 
 def run(*command, cwd):
@@ -61,4 +65,4 @@ def test_the_installed_commands_work_outside_the_checkout(source, tmp_path):
 
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs/python-api.md").read_text(), re.DOTALL)[1]
     (empty / "example.py").write_text(example)
-    assert len(run(python, "example.py", cwd=empty).splitlines()) == 4
+    assert run(python, "example.py", cwd=empty).startswith("0 faults\n")
