@@ -37,7 +37,7 @@ def test_work_outlives_a_renamed_folder(page, tmp_path, is_run):
 def restore(page, stored):
     page.goto((stored / "gen_1" / "images" / "index.html").as_uri())
     items = json.loads((stored / "storage.json").read_text())
-    page.evaluate("items => { Object.assign(localStorage, items) }", items)
+    page.evaluate("items => { Object.assign(localStorage, items); sessionStorage.clear() }", items)
     return json.loads((stored / "shown.json").read_text())
 
 
