@@ -1,4 +1,4 @@
-"""How the gates treat programs with a planted flaw, and sound ones: `python -m benchmarks.flaws [SEEDS]`.
+"""How the gates treat programs with a planted flaw, and sound ones: `python -m benchmarks.flaws [DRAFTS]`.
 
 A model wrote each program from the real prompt. A flawed one also defines `planted_cases(grid)`, which no
 gate sees: a task is flawed if a test input has a case that no training input has.
@@ -7,7 +7,7 @@ gate sees: a task is flawed if a test input has a case that no training input ha
 import json
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -23,13 +23,14 @@ from arcgen.rules.program.rule import ProgramRule
 from arcgen.rules.program.syntax import parse_program
 from arcgen.rules.program.translation import translate
 from arcgen.rules.rejection import Rejection
-from arcgen.rules.rule import RuleError
 
 BATCH = Path(__file__).parent / "replies" / "flaws.jsonl"
 SOUND = "sound"
 OUTCOMES = ("rejected", "cured", "kept")
 
-_DRAFTS_TRIED = 30
+_DRAFTS_TRIED = 40
+# A draft that fails for another reason, such as a wrong shape or a too plain rule, is not counted.
+_UNDETERMINED = ("ambiguous", "test_colour_from_nowhere", "unexplained_colour")
 
 
 @dataclass(frozen=True)
@@ -45,28 +46,23 @@ def specimens(path: Path = BATCH) -> list[Specimen]:
     return [Specimen(r["name"], r["flaw"], slot_from_json(r["slot"], r["name"]), r["program"]) for r in rows]
 
 
-def outcomes(specimen: Specimen, count: int) -> Iterator[tuple[str, str]]:
-    """What the ambiguity gate makes of the first drafts with the flaw, or of any if it is sound."""
-    for rule, builder, draft in islice(_drafts(specimen), count):
-        try:
-            task = settle(rule, draft, builder.redraw).task
-        except Rejection as rejection:
-            yield "rejected", str(rejection)
-        else:
-            yield "kept" if specimen.flaw == SOUND or _is_flawed(specimen, task) else "cured", ""
+def outcomes(specimen: Specimen, count: int) -> list[str]:
+    """What becomes of the first drafts that have the flaw, or of any drafts if the program is sound."""
+    found = (_outcome(specimen, seed) for seed in range(_DRAFTS_TRIED))
+    return list(islice(filter(None, found), count))
 
 
-def _drafts(specimen: Specimen) -> Iterator[tuple[ProgramRule, Builder, Task]]:
-    """None if the program cannot fill its slot, which is not the business of this gate."""
+def _outcome(specimen: Specimen, seed: int) -> str | None:
+    sound, rule = specimen.flaw == SOUND, ProgramRule(specimen.code)
+    builder = Builder(rule, specimen.slot, seed)
     try:
-        rule = ProgramRule(specimen.code)
-        for seed in range(_DRAFTS_TRIED):
-            builder = Builder(rule, specimen.slot, seed)
-            draft = builder.build()
-            if specimen.flaw == SOUND or _is_flawed(specimen, draft):
-                yield rule, builder, draft
-    except (Rejection, RuleError):
-        return
+        draft = builder.build()
+        if not sound and not _is_flawed(specimen, draft):
+            return None
+        task = settle(rule, draft, builder.redraw).task
+    except Rejection as rejection:
+        return "rejected" if rejection.reason in _UNDETERMINED else None
+    return "kept" if sound or _is_flawed(specimen, task) else "cured"
 
 
 def _is_flawed(specimen: Specimen, task: Task) -> bool:
@@ -83,7 +79,7 @@ def _is_flawed(specimen: Specimen, task: Task) -> bool:
 def main(count: int) -> None:
     tally: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for specimen in specimens():
-        found = Counter(outcome for outcome, _ in outcomes(specimen, count))
+        found = Counter(outcomes(specimen, count))
         for row in (specimen.flaw,) if specimen.flaw == SOUND else (specimen.flaw, "any flaw"):
             tally[row].update(found, programs=bool(found))
     order = sorted(tally, key=lambda row: (row == SOUND, row == "any flaw", row))

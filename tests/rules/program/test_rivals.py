@@ -9,6 +9,7 @@ from arcgen.rules.program.rivals import MAX_RIVALS
 from arcgen.rules.program.rule import ProgramRule
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import RuleError
+from benchmarks.flaws import SOUND, outcomes, specimens
 from tests.helpers import DATA, grid
 from tests.rules.program.programs import program, task_of
 
@@ -236,3 +237,18 @@ def test_a_rival_that_loops_gets_little_more_than_its_rule_needs():
         looping.transform(grid("1"))
     with pytest.raises(RuleError, match="did not finish in 20,032 steps"):
         looping.transform(grid("11"))
+
+
+@pytest.mark.slow
+def test_nine_in_ten_planted_flaws_are_caught_or_cured():
+    found = [
+        outcome for specimen in specimens() if specimen.flaw != SOUND for outcome in outcomes(specimen, 1)
+    ]
+    assert len(found) >= 40
+    assert found.count("kept") <= 0.1 * len(found)
+
+
+@pytest.mark.slow
+def test_sound_programs_are_not_lost():
+    found = [outcome for specimen in specimens()[-24:] for outcome in outcomes(specimen, 1)]
+    assert found == ["kept"] * 24
