@@ -38,6 +38,7 @@ PRIORS = {
     "rater": (0.4, 0.4),
     "batch": (0.3, 0.3),
     "scale": (3, 3),
+    "sweep": (0.2, 0.2),
     "mechanic": (0.3, 0.3),
     "family": (0.7, 1.1),
     "option": (0.45, 0.4),
@@ -94,7 +95,9 @@ def _traits(row: Row) -> dict[str, float]:
         f"{kind}:{index}": value for kind in ("sizes", "look") for index, value in enumerate(row[kind])
     }
     scale = {f"scale:{row['reference']}": 1.0} if "reference" in row else {}
-    return rater | scale | numbers | RuleFacts(*row["rule"]).traits()
+    # Tasks drawn to cover the families, and not chosen by a forecast, may be rated a little differently.
+    sweep = {"sweep:": float(row.get("sweep", False))}
+    return rater | scale | sweep | numbers | RuleFacts(*row["rule"]).traits()
 
 
 def _design(rows: Sequence[Row]) -> tuple[list[str], Any]:
@@ -169,7 +172,9 @@ def refit(rows: Sequence[Row]) -> None:
     entries |= {
         kind: [weights[f"{kind}:{index}"] for index in range(count)] for kind, count in counts.items()
     }
-    of_rules = (name for name in sorted(weights) if name.partition(":")[0] not in ("rater", "batch", *counts))
+    of_rules = (
+        name for name in sorted(weights) if name.partition(":")[0] not in ("rater", "batch", "sweep", *counts)
+    )
     write_table("forecast", entries | {name: weights[name] for name in of_rules})
     errors = [
         _error_row("level", levels.left_out[ours], rated[:, 0]),

@@ -106,6 +106,17 @@ CASES = {
     "CountedRectangle": ({"count": "lengths"}, "11102 00002", "111 111"),
     "LevelledBars": ({"difference": "fixed", "accent": 4}, "100 100 102", "104 104 102"),
     "LongestWorm": ({"pick": "bent"}, "1000200 1000220 1110020", "2"),
+    "CommonestColor": ({"effect": "traded"}, "111 122 300", "333 322 100"),
+    "FullestRow": ({"effect": "hung", "accent": 4}, "100 101 001", "100 101 401"),
+    "CountedMargin": ({"margin": "cross"}, "10", "0100 1100 0100"),
+    # Busy grounds
+    "PondLine": ({"image": "turned", "line": 5}, "34 12 55 33", "34 12 55 21"),
+    "SlippedRows": ({"outcome": "closed", "mark": 5}, "1212 5512", "1212 1255"),
+    "SpreadSwatch": ({"over": "onward", "frame": 5}, "15551 25252 15551", "15555 25255 15555"),
+    "Smears": ({"course": "both", "mark": 5}, "3512 1212", "3533 1312"),
+    "Clearings": ({"effect": "lowered", "block": 5}, "551 123 321", "121 553 321"),
+    "KeyedPicture": ({"effect": "swapped", "line": 5}, "103 201 555 123", "103 201 555 213"),
+    "FilledSheet": ({"fill": "trail", "side": 4}, "12 34", "1200 3400 0120 0340"),
     # Tidying and mending
     "StraightenedLines": ({}, "0010 1101", "0000 1111"),
     "SweptFloors": ({"frame": 5}, "5551 5150 5551", "5551 5050 5551"),
