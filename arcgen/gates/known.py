@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from arcgen.core.tasks import Task
+from arcgen.core.tasks import Task, area
 from arcgen.gates.copies import Copy, PairIndex, public_pairs
 from arcgen.gates.signatures import Signature, signature
 from arcgen.gates.solving import Puzzle
@@ -16,6 +16,9 @@ from arcgen.sets.reference import Reference
 # A task of the user's own reference goes by this and its id, as a public one goes by `set/id`.
 REFERENCE_PREFIX = "reference/"
 SIGNATURES_FILE = "data/public_signatures.npz"
+
+_TINY_CELLS = 16
+_MOST_TINY = 200
 
 
 def training_signatures(tasks: Iterable[Task]) -> Signature:
@@ -45,6 +48,12 @@ class KnownSet:
     def often_solved(self) -> list[str]:
         """Plain tasks, which richer rules solve as a special case."""
         return []
+
+    @cached_property
+    def tiny(self) -> list[str]:
+        """Tasks on grids so small that their signatures say little. They are quick to try."""
+        sizes = {key: min(area(pair.input) for pair in task.train) for key, task in self.tasks.items()}
+        return [key for key, cells in sizes.items() if cells <= _TINY_CELLS][:_MOST_TINY]
 
     def _puzzle(self, key: str) -> Puzzle:
         training = Puzzle(self.tasks[key].train)

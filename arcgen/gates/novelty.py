@@ -51,8 +51,9 @@ def solved_public_tasks(
     solver = Solver(rule, task, own)
     for known in known_sets(reference):
         keys = [known.keys[index] for index in nearest(known.signatures, wanted, shortlist)]
+        keys += known.often_solved + (known.tiny if rule.sandboxed else [])
         surveyed = trust_survey and rule.surveyed and known is public_sets()
-        for rank, key in enumerate(dict.fromkeys(keys[:_CLOSEST] if surveyed else keys + known.often_solved)):
+        for rank, key in enumerate(dict.fromkeys(keys[:_CLOSEST] if surveyed else keys)):
             puzzle, listed = known.puzzle(key), key in known.often_solved
             thorough = rank < _CLOSEST or shortlist >= len(known.keys)
             suspect = thorough or listed or rank < _CLOSE

@@ -141,6 +141,12 @@ def test_a_public_rule_is_caught_in_other_colors_and_sizes_even_if_it_declines_t
     assert solved_public_task(rule, task) in ("arc-agi-1/train/00d62c1b", "arc-agi-1/train/a5313dff")
 
 
+def test_a_plain_public_rule_is_caught_though_its_task_is_tiny():
+    scatter = "return paint(blank(rows, cols), rng.sample(rect(0, 0, rows - 2, cols - 1), 3), 2)"
+    rule = program("return paste(blank(*size(grid)), grid, 1, 0)", make_input=scatter)
+    assert solved_public_task(rule, Builder(rule, slot((2,)), 0).build()) == "arc-agi-1/train/25ff71a9"
+
+
 def test_a_programs_verdict_does_not_hang_on_the_draw():
     verdicts = {solved_public_task(model_written("s01"), drawn_task("s01", seed)) for seed in range(3)}
     assert verdicts == {"arc-agi-1/train/e26a3af2"}
