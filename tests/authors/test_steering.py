@@ -12,7 +12,7 @@ from arcgen.plan import base_plan
 
 def steered_gaps(bias, response, count, seed):
     """A model that misses by `bias` writes a set in three waves, and a third of it is rated with noise."""
-    rng, steering, gaps = random.Random(seed), Steering(count), []
+    rng, steering, gaps = random.Random(seed), Steering([3] * count), []
     for start in range(0, count, count // 3):
         wave = range(start, min(count, start + count // 3))
         shift = steering.next_shift(wave)
@@ -24,14 +24,14 @@ def steered_gaps(bias, response, count, seed):
 
 
 @pytest.mark.parametrize("bias", [-0.5, 0, 0.35, 0.7])
-@pytest.mark.parametrize("response", [0.6, 0.75, 1])
+@pytest.mark.parametrize("response", [0.5, 0.65, 0.8])
 def test_steering_takes_out_a_bias_either_way(bias, response):
     misses = [fmean(steered_gaps(bias, response, 400, seed)) for seed in range(10)]
     assert abs(fmean(misses)) < 0.05 + 0.15 * abs(bias) and max(map(abs, misses)) < 0.3
 
 
 def noted(gaps):
-    steering = Steering(len(gaps))
+    steering = Steering([3] * len(gaps))
     for index, gap in enumerate(gaps):
         steering.note(index, str(index), 0, gap)
     return steering

@@ -16,6 +16,7 @@ from arcgen.core.slots import Slot
 from arcgen.core.taxonomy import LABEL_LISTS, LEVELS, MECHANICS
 from arcgen.endpoint.replies import load_prompt
 from arcgen.sets.reference import Reference
+from arcgen.stats.features import profile
 
 # Among the public tasks, solve_chance falls by about this much from one level to the next.
 CHANCE_PER_LEVEL = 23
@@ -68,6 +69,9 @@ class Briefs:
     def for_program(self, attempt: Attempt, shift: float) -> dict[str, Any]:
         slot, rng = attempt.slot, derive_rng(self._secret, "brief", attempt.key)
         brief = slot.for_request() | {"mechanic": self._mechanic(attempt, rng)}
+        anchor = self._reference.tasks.get(slot.anchor or "")
+        if anchor and slot.shape_relation == "same_size" and (changed := profile(anchor).changed_cells):
+            brief["changed"] = round(changed, 2)
         if slot.level is None:
             return brief
         # Rounded at random, so that over many slots a fraction of a level can be asked for.

@@ -27,7 +27,7 @@ class Calibration:
         self._reference = reference
         self._rater = Rater(endpoint, reference)
         self._levelled = {index for index, slot in enumerate(slots) if slot.level}
-        self._steering = Steering(len(self._levelled))
+        self._steering = Steering([slot.level for slot in slots if slot.level])
         self.samples = Samples.draw(slots, reference, secret)
         self._made: dict[int, _Made] = {}
         self._rated: dict[int, Rated] = {}

@@ -19,15 +19,18 @@ from arcgen.core.slots import Slot
 from arcgen.sets.reference import Reference
 
 # Asking for one level more gives about this much more.
-_RESPONSE = 0.75
+_RESPONSE = 0.65
 _MOST_SHIFT = 1.5
-# One gap varies by about 0.8 and models differ by about 0.3, so "no bias" counts as this many ratings.
+# A capable model overshot plain levels, and by less at each higher one. Ratings soon overrule this guess.
+_LEVEL_MET = 4
+_OVERSHOOT_PER_LEVEL = 0.25
+# One gap varies by about 0.8 and models may differ by 0.3, so the guess counts as this many ratings.
 _PRIOR_RATINGS = 7
 # What earlier tasks missed by is spread over at least this share of the set, so the last are not extreme.
 _LEAST_SPREAD = 0.25
 _TOLERATED_GAP = 0.1
 _FAR_OFF = 0.75
-MOST_REPLACED_SHARE = 0.05
+_MOST_REPLACED_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,10 @@ def gap_of(rated: Rated, slot: Slot, reference: Reference) -> float:
 class Steering:
     """Safe to call from any thread."""
 
-    def __init__(self, slot_count: int) -> None:
-        self._slot_count = slot_count
+    def __init__(self, levels: Sequence[int]) -> None:
+        """`levels` are those that the plan's slots want."""
+        self._slot_count = len(levels)
+        self._guessed_bias = _OVERSHOOT_PER_LEVEL * (_LEVEL_MET - fmean(levels or [_LEVEL_MET]))
         self._lock = threading.Lock()
         # By slot, for the task that it has or is about to have.
         self._shifts: dict[int, float] = {}
@@ -109,14 +114,15 @@ class Steering:
             off = {index: sign * gap for index, gap in self._gaps.items() if index in replaceable}
         chosen: list[int] = []
         for index in sorted(off, key=lambda index: -off[index])[
-            : int(MOST_REPLACED_SHARE * self._slot_count)
+            : int(_MOST_REPLACED_SHARE * self._slot_count)
         ]:
             if off[index] >= _FAR_OFF and sum(map(off.__getitem__, chosen)) < abs(total):
                 chosen.append(index)
         return chosen
 
     def _bias(self) -> float:
-        return sum(self._misses.values()) / (len(self._misses) + _PRIOR_RATINGS)
+        total = sum(self._misses.values()) + _PRIOR_RATINGS * self._guessed_bias
+        return total / (len(self._misses) + _PRIOR_RATINGS)
 
     def _total_gap(self) -> float:
         bias = self._bias()
