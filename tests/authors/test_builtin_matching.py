@@ -68,6 +68,8 @@ def test_later_tasks_lean_against_what_the_set_has_too_much_of():
     course = steering.course()
     level, solve_chance, plain = course.difficulty_shift
     assert level < 0 < min(solve_chance, plain, course.look_prices.worth(np.array(some)), course.steady_price)
+    crowded, thin = course.crowding.costs(np.array([none, some]))
+    assert thin < 0 < crowded
     assert course.mechanic_costs["rotation"] < 0 < course.mechanic_costs["scaling"]
     steering.note(wanted, made)
     level_again = steering.course()
@@ -109,7 +111,8 @@ def test_a_slot_is_never_offered_its_own_anchors_idea(reference):
 
 def test_families_with_a_public_idea_cannot_outnumber_the_public_sets_own_twins():
     twins = [name for name, verdict in table("twins").items() if verdict["same_idea"]]
-    assert 0 < 6 * len(twins) < 0.25 * 400
+    # Of three blind judges, the strictest found that 29% of evaluation tasks have the idea of another.
+    assert 0 < 6 * len(twins) < 0.29 * 400
 
 
 def test_no_rule_that_solves_a_public_task_is_offered(reference):

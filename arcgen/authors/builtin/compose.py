@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from random import Random
+
+import numpy as np
 
 from arcgen.authors.author import NO_FAMILY_FITS
 from arcgen.authors.builtin.ranking import Order, Prospect, prospects
 from arcgen.authors.builtin.recipes import choose_recipe
-from arcgen.authors.builtin.rulebook import is_surveyed
 from arcgen.core.tasks import Pair, colors, shape, shape_relation
 from arcgen.gates.proof import Proof, prove
-from arcgen.rules.builtin.likeness import Brief
+from arcgen.rules.builtin.likeness import Aim, Brief
 from arcgen.rules.builtin.recipe import Recipe, RecipeRule
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Draw
@@ -68,12 +68,11 @@ def _tried(recipe: Recipe, prospect: Prospect, order: Order, rng: Random) -> tup
     slot = order.slot
     palette = tuple(rng.sample(slot.palette, len(slot.palette)))
     brief = Brief(order.aims, order.course.look_prices, prospect.fullness)
-    briefed = partial(RecipeRule, recipe, surveyed=is_surveyed(type(recipe.family)))
-    rule = briefed(brief)
+    rule = RecipeRule(recipe, brief)
     free = [color for color in palette if color not in rule.fixed_colors]
     steady = order.steady and len(free) - slot.test_new_colors <= recipe.family.inks[1]
     if steady:
-        rule = briefed(brief._replace(steady_colors=palette, test_new_colors=slot.test_new_colors))
+        rule = RecipeRule(recipe, brief._replace(steady_colors=palette, test_new_colors=slot.test_new_colors))
         palette = tuple(color for color in palette if color not in free[: slot.test_new_colors])
     shapes = min(slot.pair_shapes, key=lambda shapes: math.prod(shapes[0]))
     sample = _sample(rule, Draw(0, *shapes, palette, slot.density), rng)
@@ -81,12 +80,15 @@ def _tried(recipe: Recipe, prospect: Prospect, order: Order, rng: Random) -> tup
         return None
     pair, miss = sample
     if steady and not set(palette) - rule.fixed_colors <= colors(pair.input):
-        steady, rule = False, briefed(brief)
+        steady, rule = False, RecipeRule(recipe, brief)
     cost = (
         prospect.cost
         + _TRIAL_WEIGHT * miss
         + (1 - _TRIAL_WEIGHT) * (prospect.look_cost + prospect.shape_miss)
     )
+    if order.aims:
+        seen = _TRIAL_WEIGHT * np.array(Aim.of(pair).look) + (1 - _TRIAL_WEIGHT) * prospect.look
+        cost += order.course.crowding.costs(seen[None])[0]
     if order.steady and not steady:
         cost += max(0, _UNSTEADY_COST + order.course.steady_price)
     return round(cost, 6), rule

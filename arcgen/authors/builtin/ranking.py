@@ -24,6 +24,7 @@ _SIDE_CATEGORY_COST = 2.0
 _UNLUCKY_COST = 2.0
 # Chance keeps two secrets from choosing the same rules.
 _CHANCE = 0.6
+_WEIGHED_FOR_CROWDING = 120
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,10 @@ class Order:
 
 
 class Prospect(NamedTuple):
-    """A rule that may suit the slot. Its `cost` leaves out the two that a trial scene can correct."""
+    """A rule that may suit the slot. Its `cost` leaves out what a trial scene can correct."""
 
-    row: int
     variant: Family
+    look: Numbers
     fullness: float
     cost: float
     look_cost: float
@@ -76,8 +77,15 @@ def prospects(order: Order, rng: Random) -> Iterator[Prospect]:
             costs += _SIDE_CATEGORY_COST * (book.best_categories[rows] != slot.category)
     # Rounded so that the last digits of a sum cannot make two machines choose differently.
     table = np.column_stack([fullness, costs, unlike, sketches.shape_misses]).round(4)
-    for index in np.argsort(table[:, 1:].sum(axis=1).round(4), kind="stable"):
-        yield Prospect(rows[index], book.variants[rows[index]], *table[index].tolist())
+    totals = table[:, 1:].sum(axis=1).round(4)
+    ranked = np.argsort(totals, kind="stable")
+    if order.aims:
+        top = ranked[:_WEIGHED_FOR_CROWDING]
+        top[:] = top[
+            np.argsort(totals[top] + order.course.crowding.costs(sketches.looks[top]), kind="stable")
+        ]
+    for index in ranked:
+        yield Prospect(book.variants[rows[index]], sketches.looks[index], *table[index].tolist())
 
 
 def difficulty_costs(found: Numbers, wanted: Numbers) -> Numbers:

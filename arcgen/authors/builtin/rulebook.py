@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from arcgen.core.slots import Slot
 from arcgen.rules.builtin.catalog import all_families, named_colors, variants
 from arcgen.rules.builtin.family import Family
-from arcgen.rules.builtin.revisions import revision
 
 Numbers = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -24,11 +23,6 @@ TABLES = "data/builtin"
 def table(name: str) -> Any:
     """A shipped table. The benchmark of the same name writes it."""
     return json.loads(files("arcgen").joinpath(f"{TABLES}/{name}.json").read_bytes())
-
-
-def is_surveyed(family: type[Family]) -> bool:
-    """Whether this very revision of the family has been tried on the public tasks."""
-    return bool(table("survey").get(family.__name__, {}).get("revision") == revision(family))
 
 
 def family_name(key: str) -> str:

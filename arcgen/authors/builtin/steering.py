@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from arcgen.authors.builtin.rulebook import Numbers
 from arcgen.rules.builtin.likeness import LOOK_FIELDS, STEPS, Look, Prices, reach
@@ -13,10 +14,13 @@ from arcgen.rules.builtin.likeness import LOOK_FIELDS, STEPS, Look, Prices, reac
 _HORIZON = 8
 _LEAST_HORIZON = 4
 # Where the three pull apart, these limits let the solve chance win, since it forecasts the score.
-_MOST_SHIFT = (1.0, 90.0, 0.8)
+_MOST_SHIFT = (0.6, 90.0, 0.4)
 # For each task that the set lacks beyond some value of a statistic. At 1 it outweighs the slot's own anchor.
 _LOOK_PRICE = 0.08
 _MOST_LOOK_PRICE = 1.5
+# Looks this far apart count as about a third alike.
+_ALIKE = 5.0
+_CROWDING_COST = 8.0
 _MECHANIC_PRICE = 0.45
 _MOST_MECHANIC_PRICE = 6.0
 _STEADY_PRICE = 0.5
@@ -34,10 +38,27 @@ class Traits(NamedTuple):
     steady: bool | None
 
 
+class Crowding(NamedTuple):
+    """The looks of the tasks so far, and of their anchors."""
+
+    made: Numbers
+    wanted: Numbers
+
+    def costs(self, looks: Numbers) -> Numbers:
+        """High where the set has more tasks of a like look than its anchors have, and negative where fewer.
+
+        A family's tasks look alike, so a set forms clumps even if every statistic matches on its own.
+        """
+        ours, theirs = (np.exp(-cdist(looks, side, "cityblock") / _ALIKE).sum(axis=1) for side in self)
+        costs: Numbers = (_CROWDING_COST * (ours - theirs)).round(4)
+        return costs
+
+
 class Course(NamedTuple):
     """How the next task should lean."""
 
     look_prices: Prices
+    crowding: Crowding
     difficulty_shift: tuple[float, ...]
     mechanic_costs: Mapping[str, float]
     steady_price: float
@@ -52,11 +73,14 @@ class Steering:
         self._difficulty: Numbers = np.zeros(len(_MOST_SHIFT))
         self._mechanics: Counter[str] = Counter()
         self._steady = 0
+        self._crowding = Crowding(*np.empty((2, 0, len(LOOK_FIELDS))))
 
     def note(self, made: Traits, wanted: Traits) -> None:
         self._left -= 1
         if made.look and wanted.look:
             self._look += reach(wanted.look) - reach(made.look)
+            sides = zip(self._crowding, (made.look, wanted.look), strict=True)
+            self._crowding = Crowding(*(np.vstack([looks, look]) for looks, look in sides))
         if made.difficulty and wanted.difficulty:
             self._difficulty += np.subtract(wanted.difficulty, made.difficulty)
         if made.mechanic and wanted.mechanic:
@@ -72,6 +96,7 @@ class Steering:
         )
         return Course(
             look_prices=Prices((_LOOK_PRICE * self._look).clip(-_MOST_LOOK_PRICE, _MOST_LOOK_PRICE).round(6)),
+            crowding=self._crowding,
             difficulty_shift=_bounded(self._difficulty / horizon, np.array(_MOST_SHIFT)),
             mechanic_costs=dict(zip(self._mechanics, mechanic_costs, strict=True)),
             steady_price=min(_MOST_STEADY_PRICE, max(-_MOST_STEADY_PRICE, _STEADY_PRICE * self._steady)),

@@ -72,8 +72,7 @@ class RecipeRule(Rule):
     exact_output_shapes = False
     fixed_colors: frozenset[int]
 
-    def __init__(self, recipe: Recipe, brief: Brief = _NO_BRIEF, *, surveyed: bool = False) -> None:
-        self.surveyed = surveyed
+    def __init__(self, recipe: Recipe, brief: Brief = _NO_BRIEF) -> None:
         self.recipe = recipe
         self._brief = brief
         self.sentence = recipe.sentence()
