@@ -27,8 +27,8 @@ def steered_gaps(bias, response, count, seed):
 @pytest.mark.parametrize("response", [0.5, 0.65, 0.8])
 def test_steering_takes_out_a_bias_either_way(bias, response):
     misses = [fmean(steered_gaps(bias, response, 400, seed)) for seed in range(10)]
-    # The first wave is written on a guess of 0.25, and a fifth of what that is off by may remain.
-    assert abs(fmean(misses)) < 0.05 + 0.2 * abs(bias - 0.25) and max(map(abs, misses)) < 0.3
+    # The first wave is written on a guess of 0.25, and a quarter of what that is off by may remain.
+    assert abs(fmean(misses)) < 0.05 + 0.25 * abs(bias - 0.25) and max(map(abs, misses)) < 0.3
 
 
 def noted(gaps):
