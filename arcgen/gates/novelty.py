@@ -13,7 +13,7 @@ import numpy as np
 
 from arcgen.core.tasks import Task, area, shape
 from arcgen.gates.draws import PairSource
-from arcgen.gates.known import known_sets, public_sets
+from arcgen.gates.known import known_sets
 from arcgen.gates.signatures import Signature, nearest, signature
 from arcgen.gates.solving import Puzzle, Solver
 from arcgen.rules.rejection import Rejection
@@ -40,7 +40,7 @@ def solved_public_task(rule: Rule, task: Task, reference: Reference | None = Non
 
 
 def solved_public_tasks(
-    rule: Rule, task: Task, shortlist: int, reference: Reference | None = None, *, trust_survey: bool = False
+    rule: Rule, task: Task, shortlist: int, reference: Reference | None = None
 ) -> Iterator[str]:
     """Try that many tasks that look like the rule's own, and those that unlike rules are known to solve.
 
@@ -52,8 +52,7 @@ def solved_public_tasks(
     for known in known_sets(reference):
         keys = [known.keys[index] for index in nearest(known.signatures, wanted, shortlist)]
         keys += known.often_solved + (known.tiny if rule.sandboxed else [])
-        surveyed = trust_survey and rule.surveyed and known is public_sets()
-        for rank, key in enumerate(dict.fromkeys(keys[:_CLOSEST] if surveyed else keys)):
+        for rank, key in enumerate(dict.fromkeys(keys)):
             puzzle, listed = known.puzzle(key), key in known.often_solved
             thorough = rank < _CLOSEST or shortlist >= len(known.keys)
             suspect = thorough or listed or rank < _CLOSE

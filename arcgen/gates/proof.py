@@ -10,7 +10,7 @@ from arcgen.gates.build import Builder
 from arcgen.gates.copies import RICH_BITS, Copy, PairIndex, richness
 from arcgen.gates.draws import size_text
 from arcgen.gates.known import known_copies
-from arcgen.gates.novelty import PUBLIC_SHORTLIST, RuleIndex, solved_public_tasks
+from arcgen.gates.novelty import RuleIndex, solved_public_task
 from arcgen.gates.shortcuts import SHORTCUT_COUNT, fitting_shortcuts
 from arcgen.gates.structure import REPEATED_ANSWER, places, structure_flaws
 from arcgen.rules.rejection import Rejection
@@ -102,7 +102,7 @@ def _replay(rule: Rule, task: Task) -> None:
 
 
 def _reject_public_rule(rule: Rule, task: Task, reference: Reference | None) -> None:
-    for solved in solved_public_tasks(rule, task, PUBLIC_SHORTLIST, reference, trust_survey=True):
+    if solved := solved_public_task(rule, task, reference):
         raise Rejection("public_rule", other=solved)
 
 

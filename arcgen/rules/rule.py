@@ -32,8 +32,6 @@ class Rule(ABC):
     fixed_colors: frozenset[int] | None = None
     # A call into the sandbox costs about ten times as much as one in this process.
     sandboxed: bool = False
-    # It has been tried on every public task beforehand, so the gate needs only the very closest.
-    surveyed: bool = False
     # Of a rival: it answers most grids as its rule does, so the test is the quickest way to dismiss it.
     seldom_differs: bool = False
     # Of a rival: if it fails on a test alone, that test needs the very part which the rival lacks.

@@ -154,8 +154,9 @@ class Pipeline:
         sentence = self._author.drop(attempt)
         # A failure's sentence goes into later requests, and this one states an excluded set's rule.
         self._run.reject(attempt, rejection, None if rejection.reason == EXCLUDED else sentence)
-        # A late retry would be the tail of a paid run, with every other worker idle.
-        self._queue(attempt.slot_index, first=not self._author.in_order)
+        # A late retry would be the tail of a paid run, with every other worker idle. And a slot that
+        # moves early leaves later moves the chance to undo its drift.
+        self._queue(attempt.slot_index, first=True)
         self._failures_in_a_row.append(Failure(rejection.reason))
         if self._author.stalled(self._failures_in_a_row):
             count = len(self._failures_in_a_row)

@@ -162,9 +162,8 @@ def own_reference(tmp_path):
 
 def test_the_users_reference_is_guarded_like_a_public_set(own_reference):
     assert prove(Toy(), slot(), 0)
-    for rule in Toy(), Toy(surveyed=True):
-        refused = rejection(prove, rule, slot(), 0, pickle.loads(pickle.dumps(own_reference)))
-        assert (refused.reason, refused.problem, refused.other) == ("public_rule", "", "reference/mine")
+    refused = rejection(prove, Toy(), slot(), 0, pickle.loads(pickle.dumps(own_reference)))
+    assert (refused.reason, refused.problem, refused.other) == ("public_rule", "", "reference/mine")
     copy = recolored(own_reference.tasks["mine"], [0, 2, 3, 1])
     assert check_typed(copy, slot())
     assert rejection(check_typed, copy, slot(), own_reference).reason == "public_copy"

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,8 +17,8 @@ from arcgen.core.rating import Rating
 from arcgen.core.slots import Slot
 from arcgen.stats.difficulty import SCALES
 
-# A real run also weighs looks, and loses rules to sizes and gates, so it takes one of this many best.
-_CHOICES = 30
+# A real run also weighs looks, and loses rules to sizes and gates, so it takes one of this share of the best.
+_CHOICE_SHARE = 0.05
 
 
 class Rehearsal(NamedTuple):
@@ -38,11 +37,7 @@ def rehearse(
         roomy = left[book.family_numbers] > 0
         rows = np.flatnonzero(book.open_to(slot, taken) & roomy)
         if not len(rows) and slot.anchor:
-            # It will move to another anchor, most of which keep their size.
-            moved = replace(
-                slot, train_output_shapes=slot.train_input_shapes, test_output_shapes=slot.test_input_shapes
-            )
-            rows = np.flatnonzero(book.open_to(moved, taken) & roomy)
+            rows = np.flatnonzero(book.open_to(slot, taken, moved=True) & roomy)
         if not len(rows):
             outcome.unfilled.append(slot)
             continue
@@ -52,7 +47,8 @@ def rehearse(
             found = forecasts(
                 rule_effects()[rows], sizes(slot.pair_shapes, slot.n_train), looks, anchors.scale
             )
-            best = np.argsort(difficulty_costs(found, np.array(wanted)), kind="stable")[:_CHOICES]
+            ranked = np.argsort(difficulty_costs(found, np.array(wanted)), kind="stable")
+            best = ranked[: math.ceil(_CHOICE_SHARE * len(rows))]
             outcome.ratings.append((Rating(*wanted[:2]), Rating(*found[best, :2].mean(axis=0))))
             row = rows[best[0]]
         taken.append(book.keys[row])
@@ -80,7 +76,7 @@ def _lack_of_rules(unfilled: Sequence[Slot], slot_count: int) -> str | None:
 
 def far_apart(ratings: Sequence[tuple[Rating, Rating]]) -> bool:
     """Whether the means of the two sides differ by more than the sanity check and chance allow."""
-    slack = 1 + 3 / math.sqrt(len(ratings) or 1)
+    slack = 1 + 1 / math.sqrt(len(ratings) or 1)
     means = _means(ratings).items()
     return any(
         abs(got - wanted) > slack * (SCALES[name].tolerance or math.inf) for name, (wanted, got) in means

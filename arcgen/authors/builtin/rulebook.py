@@ -51,24 +51,24 @@ class Rulebook:
         self.variants = [variant for _, _, variant in usable]
         self.rows = {key: row for row, key in enumerate(self.keys)}
         self.best_categories = np.array([variant.categories[0] for variant in self.variants])
-        named = np.array([len(named_colors(variant)) for variant in self.variants])
-        self.fewest_colors, self.most_colors = named + np.array([variant.inks for variant in self.variants]).T
+        self.fewest_colors = np.array([len(named_colors(one)) + one.inks[0] for one in self.variants])
         self._of_kind = cache(self._find_kind)
 
     def per_rule(self, by_family: Mapping[str, float], missing: float = 0) -> Numbers:
         return np.array([by_family.get(name, missing) for name in self.families], float)[self.family_numbers]
 
-    def open_to(self, slot: Slot, used: Iterable[str]) -> Flags:
-        """The unused rules of the slot's labels and size relation for which it has enough colours."""
-        kind = self._of_kind(slot.shape_relation, slot.mechanic, None if slot.mechanic else slot.category)
-        allowed: Flags = kind & (self.fewest_colors <= len(slot.palette))
+    def open_to(self, slot: Slot, used: Iterable[str], *, moved: bool = False) -> Flags:
+        """The unused rules of the slot's labels. Until it has `moved`, only of its relation and palette."""
+        category = None if slot.mechanic else slot.category
+        kind = self._of_kind(None if moved else slot.shape_relation, slot.mechanic, category)
+        allowed: Flags = kind & (moved | (self.fewest_colors <= len(slot.palette)))
         allowed[[self.rows[key] for key in used if key in self.rows]] = False
         return allowed
 
-    def _find_kind(self, relation: str, mechanic: str | None, category: str | None) -> Flags:
+    def _find_kind(self, relation: str | None, mechanic: str | None, category: str | None) -> Flags:
         return np.array(
             [
-                variant.relation == relation
+                relation in (None, variant.relation)
                 and mechanic in (None, variant.mechanic)
                 and category in (None, *variant.categories)
                 for variant in self.variants

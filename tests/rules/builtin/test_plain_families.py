@@ -116,6 +116,7 @@ CASES = {
     "Smears": ({"course": "both", "mark": 5}, "3512 1212", "3533 1312"),
     "Clearings": ({"effect": "lowered", "block": 5}, "551 123 321", "121 553 321"),
     "KeyedPicture": ({"effect": "swapped", "line": 5}, "103 201 555 123", "103 201 555 213"),
+    "MirroredWindow": ({"frame": 5}, "555551 512351 555552", "121"),
     "FilledSheet": ({"fill": "trail", "side": 4}, "12 34", "1200 3400 0120 0340"),
     # Tidying and mending
     "StraightenedLines": ({}, "0010 1101", "0000 1111"),

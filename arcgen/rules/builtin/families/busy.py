@@ -10,7 +10,7 @@ from arcgen.rules.builtin.parts.canvas import Canvas, blank, cells, inks, only, 
 from arcgen.rules.builtin.parts.pieces import find_pieces
 from arcgen.rules.builtin.parts.plain import spaced
 from arcgen.rules.builtin.parts.stage import Stage
-from arcgen.rules.builtin.parts.textures import noise, wallpaper
+from arcgen.rules.builtin.parts.textures import noise, unfolded, wallpaper
 
 
 def _specks(stage: Stage, rows: int, cols: int) -> Canvas:
@@ -272,3 +272,53 @@ class KeyedPicture(_OnBusyGround):
         ]
         beyond[:] = np.where(named, fresh, 0 if self.effect == "kept" else beyond)
         return grid
+
+
+@dataclass(frozen=True)
+class MirroredWindow(_OnBusyGround):
+    """A framed part of a busy picture is cut out and made symmetric."""
+
+    mechanic = "symmetry_completion"
+    categories = ("geometric", "compositional", "pattern_completion")
+    relation = "extract_or_compress"
+
+    kept: str = part("half", "quarter", "turned")
+    shown: str = part("content", "framed")
+    frame: int = color()
+
+    def suits(self, shape: Shape, output_shape: Shape) -> bool:
+        margin = 2 * (self.shown == "content")
+        fits = all(out + margin < side for side, out in zip(shape, output_shape, strict=True))
+        return super().suits(shape, output_shape) and fits
+
+    def sentence(self) -> str:
+        change = {
+            "half": "its $right half replaced by the mirror image of its $left half",
+            "quarter": "its other quarters replaced by mirror images of its $top_left one",
+            "turned": "its $bottom half replaced by its $top half, turned half round",
+        }
+        frame = "with" if self.shown == "framed" else "without"
+        return f"What the $frame frame holds is cut out, {frame} the frame, and {change[self.kept]}."
+
+    def scene(self, stage: Stage) -> Canvas:
+        grid, rim = self._ground(stage), 2 * (self.shown == "framed")
+        content = _specks(stage, max(3, stage.out_rows - rim), max(3, stage.out_cols - rim))
+        window = pad(content, 1, self.frame)
+        grid[stage.place(window).box] = window
+        require((self._symmetric(content.copy()) != content).sum() >= 2)
+        return grid
+
+    def apply(self, grid: Canvas) -> Canvas:
+        window = grid[only(find_pieces(grid == self.frame)).box]
+        content = self._symmetric(window[1:-1, 1:-1])
+        return pad(content, 1, self.frame) if self.shown == "framed" else content
+
+    def _symmetric(self, content: Canvas) -> Canvas:
+        rows, cols = content.shape
+        if self.kept == "quarter":
+            return unfolded(content, rows, cols)
+        if self.kept == "half":
+            content[:, (cols + 1) // 2 :] = content[:, : cols // 2][:, ::-1]
+        else:
+            content[(rows + 1) // 2 :] = content[: rows // 2][::-1, ::-1]
+        return content
