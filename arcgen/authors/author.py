@@ -23,6 +23,8 @@ class Failure:
 
     reason: str
     sentence: str | None = None
+    # Whether the model's reply ended at the output limit.
+    was_cut: bool = False
 
 
 @dataclass(frozen=True)

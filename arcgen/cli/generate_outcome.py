@@ -1,5 +1,6 @@
 """The generators' closing messages."""
 
+import math
 import shlex
 import sys
 from collections import Counter
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from arcgen.run.lifecycle import Outcome
 
 _SLOTS_LISTED = 20
+# Room for a program and for the reasoning before it.
+_ROOMY_OUTPUT_TOKENS = 16_000
 
 
 def conclude(outcome: "Outcome") -> int:
@@ -21,7 +24,8 @@ def conclude(outcome: "Outcome") -> int:
     if outcome.usage:
         outcome.usage.show()
     planned = outcome.task_count + len(outcome.unfilled)
-    result(f"\n{outcome.task_count} of {planned} tasks. {_PROOF[outcome.settings.author]}")
+    proof = f" {_PROOF[outcome.settings.author]}" if outcome.task_count else ""
+    result(f"\n{outcome.task_count} of {planned} tasks.{proof}")
     for old, new in outcome.replaced.items():
         result(f"Replaced {old} with {new}")
     if outcome.fingerprint:
@@ -59,10 +63,29 @@ def _explain_unfinished(outcome: "Outcome") -> None:
         notice(f"Their attempts so far failed with: {_commonest(reasons)}")
     if any(why[NO_FAMILY_FITS] for why in spent.values()):
         notice("The built-in rules that fit these slots have run out. Ask for fewer, or use an endpoint.")
-    more_rounds = f" --max-rounds {2 * outcome.max_rounds}" if spent else ""
+    flags = [outcome.folder.resume_flag, *_higher_budgets(outcome)]
+    if cut := outcome.cut_attempts:
+        notice(
+            f"{cut} of the {reasons.total()} attempts were cut off at the output limit. "
+            "A higher --max-output-tokens gives them back."
+        )
+    if 2 * cut > reasons.total():
+        limit = max(2 * (outcome.settings.endpoint.output_limit or 0), _ROOMY_OUTPUT_TOKENS)
+        flags.append(f"--max-output-tokens {limit}")
+    elif spent:
+        flags.append(f"--max-rounds {2 * outcome.max_rounds}")
     script = shlex.quote(sys.argv[0])
     program = f"python {script}" if sys.argv[0].endswith(".py") else script
-    notice(f"To continue: {program} {outcome.folder.resume_flag}{more_rounds}")
+    notice(f"To continue: {program} {' '.join(flags)}")
+
+
+def _higher_budgets(outcome: "Outcome") -> list[str]:
+    """Twice what was used, of each budget that is spent."""
+    if not (usage := outcome.usage):
+        return []
+    options = outcome.settings.endpoint
+    budgets = ("calls", options.max_calls, usage.calls), ("cost", options.max_cost, usage.cost)
+    return [f"--max-{name} {math.ceil(2 * used)}" for name, most, used in budgets if most and used >= most]
 
 
 def _commonest(reasons: Counter[str]) -> str:

@@ -50,6 +50,11 @@ class Journal:
         """Put an entry on disk before returning. Safe to call from any thread."""
         self.write({"kind": kind, **fields}, durable=True)
 
+    def put_back(self, entry: Entry) -> None:
+        """Append an entry that the journal had lost. It counts as having been there from the start."""
+        self.write(entry, durable=True)
+        self._lines[max(self._lines, default=0) + 1] = entry
+
     def write(self, entry: Entry, *, durable: bool) -> None:
         """An entry that is not `durable` survives a kill, but not a power cut before `sync`."""
         line = (json.dumps(entry, separators=(",", ":")) + "\n").encode()

@@ -18,6 +18,9 @@ from arcgen.endpoint.usage import ESTIMATED, Usage, lost_usage
 # Gives a journal's entries of the kinds named, oldest first.
 Entries = Callable[..., list[Entry]]
 
+# Calls that a damaged journal had lost, and that a report still knew of.
+RECALLED_USAGE = "recalled_usage"
+
 _OLD_REFUSAL = re.compile(rf"{Kind.FILTERED.cause} \(HTTP 40[03]")
 
 
@@ -83,7 +86,7 @@ def forgiven(replies: Iterable[Entry], options: EndpointOptions) -> set[str]:
 
 def count_usage(entries: Entries, usage: Usage) -> None:
     """Add all that was or may have been billed, with the calls that were out when a process ended."""
-    for entry in entries("reply", "failed", "probe", "wasted", "vectors"):
+    for entry in entries("reply", "failed", "probe", "wasted", "vectors", RECALLED_USAGE):
         usage.add(entry["job"], entry["usage"])
     ended = {entry.get("call") for entry in entries("reply", "failed", "probe")}
     for entry in entries("call"):

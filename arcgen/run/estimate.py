@@ -80,6 +80,6 @@ def preview_resume(
     folder = resumable_folder(path)
     saved = read_saved(folder)
     own = saved.open_reference(folder, reference)
-    excluded = [*stored_exclusions(folder, saved.excluded), *read_exclusions(exclude, saved.excluded)]
-    saved = saved.amended(own, n, per_mechanic, settings)
+    excluded = read_exclusions(exclude, stored_exclusions(folder, saved.excluded), folder)
+    saved = saved.amended(own, n, per_mechanic, settings, [one.about for one in excluded])
     return Preview(saved.plan, saved.settings, own, excluded, read_ledger(folder.path / JOURNAL))

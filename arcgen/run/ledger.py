@@ -12,6 +12,7 @@ from arcgen.core.journal import Entry, damaged_line, peek_lines
 from arcgen.core.slots import Slot
 from arcgen.core.source import RuleSource
 from arcgen.core.tasks import Task
+from arcgen.endpoint.completions import CUT
 from arcgen.plan import slot_from_json
 from arcgen.sets.runfolder import FIRST_RELEASE
 
@@ -142,7 +143,8 @@ class Ledger:
     def _reject(self, entry: Entry) -> None:
         index, attempt = int(entry["slot_index"]), int(entry["attempt"])
         self.attempts[index] = max(self.attempts[index], attempt)
-        self.failures[index][attempt] = Failure(entry["reason"], entry["sentence"])
+        was_cut = str(entry.get("problem")).startswith(CUT)
+        self.failures[index][attempt] = Failure(entry["reason"], entry["sentence"], was_cut)
         self.rejections.append(entry)
 
     def _replace(self, slot_indexes: list[int], task_ids: list[str]) -> None:

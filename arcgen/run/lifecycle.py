@@ -52,6 +52,8 @@ class Outcome:
     fingerprint: str | None
     # The replacements that this call made for the user: old id to new id.
     replaced: dict[str, str]
+    # How many attempts at the unfilled slots were lost to the limit on a reply's length.
+    cut_attempts: int
 
 
 def generate(
@@ -93,11 +95,12 @@ def resume(
     task_ids = _ids_to_replace(_listed(replace))
     with Run(resumable_folder(Path(path)).path) as run:
         own = run.saved.open_reference(run.folder, reference)
-        added = read_exclusions(_listed(exclude), run.saved.excluded)
-        excluded = [*stored_exclusions(run.folder, run.saved.excluded), *added]
-        run.saved = run.saved.amended(own, n, per_mechanic, settings, [one.about for one in added])
+        stored = stored_exclusions(run.folder, run.saved.excluded)
+        excluded = read_exclusions(_listed(exclude), stored, run.folder)
+        added = [one for one in excluded if one not in stored]
+        run.saved = run.saved.amended(own, n, per_mechanic, settings, [one.about for one in excluded])
         _require_endpoint(run.settings)
-        notice(f"Author: {run.settings.author_text}, because the run began with it.")
+        notice(f"Author: {run.settings.author_text}. A run keeps the kind of author that it began with.")
         recover(run)
         run.forgive_failures()
         slots = run.slots_of(task_ids)
@@ -221,4 +224,5 @@ def _complete(
         stopped=stopped,
         fingerprint=fingerprint(ledger.tasks.values()) if run.finished and comparison else None,
         replaced={old: new for new, old in ledger.replacements.items() if new not in before},
+        cut_attempts=sum(one.was_cut for i in run.open_slots for one in ledger.failures[i].values()),
     )

@@ -157,10 +157,12 @@ class Pipeline:
         # A late retry would be the tail of a paid run, with every other worker idle. And a slot that
         # moves early leaves later moves the chance to undo its drift.
         self._queue(attempt.slot_index, first=True)
-        self._failures_in_a_row.append(Failure(rejection.reason))
+        self._failures_in_a_row.append(self._ledger.failures[attempt.slot_index][attempt.number])
         if self._author.stalled(self._failures_in_a_row):
             count = len(self._failures_in_a_row)
-            self._stop(Stopped(f"the last {count} attempts were all rejected; try a more capable --model"))
+            mostly_cut = 2 * sum(one.was_cut for one in self._failures_in_a_row) > count
+            advice = "raise --max-output-tokens" if mostly_cut else "try a more capable --model"
+            self._stop(Stopped(f"the last {count} attempts were all rejected; {advice}"))
 
     def _stop(self, stop: Stopped) -> None:
         if not self._stopped:

@@ -1,5 +1,6 @@
 """Putting back into a journal the tasks that it has lost and the run's other files still hold."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
@@ -12,6 +13,8 @@ from arcgen.core.slots import Slot
 from arcgen.core.storage import MIB, read_json
 from arcgen.core.tasks import MalformedError, Task
 from arcgen.core.terminal import notice
+from arcgen.endpoint.ledger import RECALLED_USAGE, count_usage
+from arcgen.endpoint.usage import Usage
 from arcgen.plan import slot_from_json
 from arcgen.run.edits import set_aside
 from arcgen.run.ledger import RECALLED, REPLACED, Kept
@@ -39,6 +42,7 @@ def recover(run: Run) -> None:
             "the folder, and those slots are filled anew. Nothing was changed"
         )
     _recall_replacements(run, report, always=bool(found))
+    _recall_usage(run, report)
     newer = [kept for kept in found.values() if kept and _is_newest(run, kept)]
     for kept in newer:
         run.record(kept.to_entry())
@@ -47,7 +51,7 @@ def recover(run: Run) -> None:
         folder = set_aside(run.folder, [runfolder.REPORT], keep_in_place=True)
         notice(
             f"The journal had lost {len(newer)} of the tasks; they were recovered from the run's files. "
-            f"Its count of calls and rejections may be short, so the earlier report is kept in {folder}."
+            f"Its count of rejections may be short, so the earlier report is kept in {folder}."
         )
     _mention_deleted(run, listed)
 
@@ -124,6 +128,18 @@ def _recall_replacements(run: Run, report: dict[str, Any], *, always: bool) -> N
             or set(entry["replaced_for_difficulty"]) - run.ledger.replaced_for_difficulty
         ):
             run.record(entry)
+
+
+def _recall_usage(run: Run, report: dict[str, Any]) -> None:
+    """Budgets cover the whole run, so calls that the journal has lost still count."""
+    usage = Usage(None)
+    count_usage(run.journal.entries, usage)
+    counted = usage.to_json()["by_job"]
+    with suppress(LookupError, TypeError, ValueError, AttributeError):
+        for job, row in report["usage"]["by_job"].items():
+            reported = Counter({name: int(count) for name, count in row.items() if name != "cost"})
+            if (lost := reported - Counter(counted.get(job, {})))["calls"]:
+                run.journal.put_back({"kind": RECALLED_USAGE, "job": job, "usage": lost})
 
 
 def _take_out_replaced(run: Run) -> None:

@@ -1,7 +1,7 @@
 """`run.json`: what a run was asked to make."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -50,15 +50,13 @@ class Saved:
         n: int | None,
         per_mechanic: int | None,
         settings: Mapping[str, Any],
-        excluded: Sequence[SetName] = (),
+        excluded: Iterable[SetName],
     ) -> Self:
-        """With the size, the settings and the further exclusions that a resume asks for."""
+        """With the size, the settings and the exclusions that a resume asks for."""
         plan = self.plan
         if n is not None or per_mechanic is not None:
             plan = extend_plan(plan, reference, self.settings.seed, n=n, per_mechanic=per_mechanic)
-        return replace(
-            self, plan=plan, settings=self.settings.changed(settings), excluded=(*self.excluded, *excluded)
-        )
+        return replace(self, plan=plan, settings=self.settings.changed(settings), excluded=tuple(excluded))
 
     def write(self, folder: RunFolder) -> None:
         content = {

@@ -9,10 +9,13 @@ from typing import Literal, NamedTuple
 from arcgen.core.rating import Rating
 from arcgen.core.taxonomy import LEVELS, nearest_level
 from arcgen.core.terminal import result, show_table
-from arcgen.sets.reference import Reference
-from arcgen.stats.verdicts import FAIL, MIN_VALUES, NOT_COMPARABLE, PASS, WARN
+from arcgen.sets.reference import DEFAULT_REFERENCE, Reference
+from arcgen.stats.verdicts import FAIL, MIN_VALUES, NOT_COMPARABLE, PASS, WARN, in_words
 
 UNKNOWN = "unknown"
+
+_MISSES = {WARN, FAIL}
+_HOW_TO_RATE = "label_eval_tasks.py --tasks rates a set"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Scale(NamedTuple):
     title: str
     read: Callable[[Rating], float]
     style: str
+    # About how far apart two ratings are if they differ at all.
+    step: float
     unit: str = ""
     # The largest gap that still counts as a match; None for a figure that is only shown.
     tolerance: float | None = None
@@ -45,9 +50,9 @@ class Scale(NamedTuple):
 
 
 SCALES = {
-    "level": Scale("mean level", lambda rating: rating.level, ".2f", "", 0.2, +1),
-    "forecast_score": Scale("forecast score", lambda rating: rating.forecast_score, ".1f", "%", 5),
-    "share_plain": Scale("at levels 1 and 2", lambda rating: 100 * (rating.level < 2.5), ".1f", "%"),
+    "level": Scale("mean level", lambda rating: rating.level, ".2f", 1, "", 0.2, +1),
+    "forecast_score": Scale("forecast score", lambda rating: rating.forecast_score, ".1f", 20, "%", 5),
+    "share_plain": Scale("at levels 1 and 2", lambda rating: 100 * (rating.level < 2.5), ".1f", 100, "%"),
 }
 
 
@@ -104,7 +109,7 @@ class Difficulty:
             scale = SCALES[name]
             means = (f"{value:{scale.style}}{scale.unit}" for value in (gap.baseline, gap.this_set))
             gaps = (scale.signed(value) for value in (gap.plan_gap, gap.gap))
-            rows.append([scale.title, *means, *gaps, _interval(gap, scale), gap.status or ""])
+            rows.append([scale.title, *means, *gaps, _interval(gap, scale), in_words(gap.status)])
         if not any(abs(gap.plan_gap) > 1e-9 for gap in self.figures.values()):
             rows = [row[:3] + row[4:] for row in rows]
         return rows
@@ -119,6 +124,8 @@ def judge_difficulty(
     """
     if evidence is None or not evidence.tasks:
         return _unknown("no task has been rated")
+    # Forecasts were checked against blind ratings for the default reference alone.
+    is_untried = evidence.method == "forecast" and reference.identity != DEFAULT_REFERENCE
     paired = [key for key in evidence.tasks if key in evidence.anchors]
     is_paired = len(paired) >= MIN_VALUES
     if is_paired:
@@ -127,9 +134,10 @@ def judge_difficulty(
         ours, theirs = list(evidence.tasks.values()), list(evidence.sample.values())
     if len(ours) < MIN_VALUES:
         return _unknown(f"fewer than {MIN_VALUES} tasks have a rating", evidence.rater)
-    if len(theirs) < MIN_VALUES and evidence.method == "forecast" and reference.ratings:
-        # The plan asked for these levels, and nothing shows that the author could reach them.
+    if len(theirs) < MIN_VALUES and evidence.method == "forecast" and (reference.ratings or is_untried):
+        # Nothing shows that the built-in author could reach this reference's difficulty.
         reason = f"forecasts are not on the scale of {reference.rater}, which rated the reference"
+        reason = reason if reference.ratings else "the reference has no ratings to compare forecasts with"
         return replace(_unknown(reason), status=WARN)
     if len(theirs) < MIN_VALUES:
         return _unknown("too few of the reference's tasks have a rating on the same scale", evidence.rater)
@@ -138,11 +146,15 @@ def judge_difficulty(
         name: _gap(scale, ours, theirs, is_paired, _plan_gap(scale, planned, reference.ratings))
         for name, scale in SCALES.items()
     }
-    status = next(name for name in (FAIL, WARN, PASS) if any(gap.status == name for gap in figures.values()))
+    statuses = {gap.status for gap in figures.values()}
+    status = next(name for name in (FAIL, WARN, NOT_COMPARABLE, PASS) if name in statuses)
+    summary = _summary(evidence.method, figures, len(ours))
+    if is_untried and not statuses & _MISSES:
+        status, summary = WARN, f"{summary} A forecast cannot show a match to this reference; {_HOW_TO_RATE}."
     return Difficulty(
         evidence.method,
         status,
-        _summary(evidence.method, figures),
+        summary,
         evidence.rater,
         "anchors" if is_paired else "sample",
         len(ours),
@@ -157,7 +169,7 @@ def level_shares(ratings: Sequence[Rating]) -> list[float]:
 
 
 def _unknown(reason: str, rater: str | None = None) -> Difficulty:
-    summary = f"Difficulty is unknown, as {reason}; label_eval_tasks.py --tasks rates a set."
+    summary = f"Difficulty is unknown, as {reason}; {_HOW_TO_RATE}."
     return Difficulty(UNKNOWN, NOT_COMPARABLE, summary, rater)
 
 
@@ -171,7 +183,9 @@ def _gap(scale: Scale, ours: list[Rating], theirs: list[Rating], is_paired: bool
 
     sides = [[scale.read(rating) for rating in side] for side in (ours, theirs)]
     samples = [[a - b for a, b in zip(*sides, strict=True)]] if is_paired else sides
-    error = math.sqrt(sum(variance(sample) / len(sample) for sample in samples))
+    # Ratings that all agree do not make a gap certain, so they count as if two were a step off.
+    spreads = [max(variance(sample), 2 * scale.step**2 / len(sample)) / len(sample) for sample in samples]
+    error = math.sqrt(sum(spreads))
     margin = float(stdtrit(min(map(len, samples)) - 1, 0.975)) * error
     this_set, baseline = map(fmean, sides)
     gap = this_set - baseline + plan_gap
@@ -182,23 +196,28 @@ def _gap(scale: Scale, ours: list[Rating], theirs: list[Rating], is_paired: bool
 def _status(size: float, margin: float, tolerance: float) -> str:
     if size - margin > 2 * tolerance:
         return FAIL
-    # A gap of twice the tolerance never passes, however few the ratings.
-    return WARN if size > min(max(tolerance, margin), 2 * tolerance) else PASS
+    # A gap of twice the tolerance draws a warning, however few the ratings.
+    if size > min(max(tolerance, margin), 2 * tolerance):
+        return WARN
+    return NOT_COMPARABLE if margin > 2 * tolerance else PASS
 
 
-def _summary(method: str, figures: Mapping[str, Gap]) -> str:
+def _summary(method: str, figures: Mapping[str, Gap], count: int) -> str:
     level, score = (
         f"{scale.title} {scale.signed(figures[name].gap)} ({_interval(figures[name], scale)})"
         for name, scale in SCALES.items()
         if scale.tolerance
     )
-    harder = {
-        gap.gap * SCALES[name].direction > 0 for name, gap in figures.items() if gap.status in (WARN, FAIL)
-    }
+    missed = {name: gap for name, gap in figures.items() if gap.status in _MISSES}
+    if not missed and any(gap.status == NOT_COMPARABLE for gap in figures.values()):
+        known = "ratings" if method == "rated" else "forecasts"
+        return f"{count} {known} are too few to tell whether the set is as hard: {level}, {score}."
+    harder = {gap.gap * SCALES[name].direction > 0 for name, gap in missed.items()}
+    is_unsure = missed and all(gap.low < 0 < gap.high for gap in missed.values())
     verdicts = {(): "not clearly harder or easier than", (True,): "harder than", (False,): "easier than"}
     verdict = verdicts.get(tuple(harder), "unlike")
     how = "As rated" if method == "rated" else "By forecast only"
-    return f"{how}, the set is {verdict} the reference: {level}, {score}."
+    return f"{how}, the set {'may be' if is_unsure else 'is'} {verdict} the reference: {level}, {score}."
 
 
 def _interval(gap: Gap, scale: Scale) -> str:

@@ -16,7 +16,7 @@ from arcgen.stats.difficulty import Difficulty, Evidence, judge_difficulty
 from arcgen.stats.features import ALL_FIGURE_NAMES, FEATURES, Profile, profile, profile_figures
 from arcgen.stats.measures import Figures, Measures, figure_row, format_figure
 from arcgen.stats.twosample import Check, check_feature
-from arcgen.stats.verdicts import FAIL, NOT_COMPARABLE, PASS, WARN
+from arcgen.stats.verdicts import FAIL, NOT_COMPARABLE, PASS, WARN, in_words
 
 # With fewer, the tolerances are so wide that PASS would say next to nothing.
 MIN_TASKS = 20
@@ -50,7 +50,7 @@ class Comparison:
         statuses = {FEATURES[name].figure: check.status for name, check in self.checks.items()}
         rows = [["Figure", "Reference", "This set", "Gap", "Check"]]
         for key, name in ALL_FIGURE_NAMES.items():
-            status = statuses.get(key, "").replace(NOT_COMPARABLE, "too few")
+            status = in_words(statuses.get(key))
             rows.append([*figure_row(key, name, self.eval_stats, self.generated_stats), status])
         if self.anchor_stats and self.anchor_stats != self.eval_stats:
             cells = ["Anchors", *(format_figure(key, self.anchor_stats[key]) for key in ALL_FIGURE_NAMES)]

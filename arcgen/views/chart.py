@@ -14,6 +14,7 @@ from arcgen.core.taxonomy import LEVELS
 from arcgen.sets.reference import Reference
 from arcgen.stats.difficulty import SCALES, Difficulty, Gap, Scale, judge_difficulty
 from arcgen.stats.features import FEATURES, Profile, profile
+from arcgen.stats.verdicts import in_words
 from arcgen.views.fonts import font
 
 _THEIRS, _OURS, _INK, _FAINT, _GRID = "#c3ccd7", "#d9541e", "#1d2733", "#5b6776", "#e9ecf0"
@@ -168,7 +169,7 @@ def _draw_difficulty(cells: Sequence[_Cell], difficulty: Difficulty) -> None:
         words.title("Difficulty: unknown", "".join(filter(str.isprintable, difficulty.summary)))
         return
     source = "".join(filter(str.isprintable, difficulty.source))
-    words.title(f"Difficulty: {difficulty.status}", f"{difficulty.tasks:,} tasks, {source}"[:46])
+    words.title(f"Difficulty: {in_words(difficulty.status)}", f"{difficulty.tasks:,} tasks, {source}"[:46])
     for number, line in enumerate(textwrap.wrap(difficulty.summary, 38)):
         words.text(0, _PLOT_TOP + 24 * number, line, size=16)
     grey = "the anchors" if difficulty.baseline == "anchors" else "a sample of the reference"

@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 
@@ -8,7 +9,7 @@ import generate_tasks_stratified
 from arcgen import __version__
 from arcgen.run.settings import Settings
 from tests.loopback import Loopback
-from tests.run.runs import use
+from tests.run.runs import small_plan, use
 
 
 def status_of(main, *flags):
@@ -94,3 +95,31 @@ def test_a_plan_is_not_run_against_another_reference(tmp_path, data_dir, capsys)
     assert status_of(generate_tasks.main, *flags) == 0
     assert status_of(generate_tasks.main, "--plan", plan, "--reference", "arc-agi-1/eval") == 2
     assert "cannot be mixed" in capsys.readouterr().err and not list(data_dir.glob("generations*"))
+
+
+@pytest.mark.parametrize(
+    ("default_limit", "flags", "advised"),
+    [(10, ["--max-rounds", 2], "--max-output-tokens"), (None, ["--max-calls", 2], "--max-calls")],
+)
+def test_the_advised_command_finishes_the_run(default_limit, flags, advised, tmp_path, monkeypatch, capsys):
+    (tmp_path / "plan.json").write_text(json.dumps(small_plan(1)))
+    with Loopback(default_limit=default_limit) as server:
+        use(server, monkeypatch)
+        assert status_of(generate_tasks.main, "--plan", tmp_path / "plan.json", *flags) == 1
+        advice = shlex.split(capsys.readouterr().err.rpartition("To continue:")[2])[-4:]
+        assert advice[::2] == ["--resume", advised]
+        assert status_of(generate_tasks.main, *advice) == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "warning"),
+    [
+        (["--mechanics", "rotation", "--per-mechanic", 300], "cannot fill this plan"),
+        (["--reference", "arc-agi-2/eval", "--n", 32], "cannot reach this plan's difficulty"),
+        (["--n", 32], None),
+    ],
+)
+def test_a_dry_run_says_what_the_built_in_rules_cannot_do(flags, warning, capsys):
+    assert status_of(generate_tasks_stratified.main, *flags, "--dry-run-plan") == 0
+    said = capsys.readouterr().out
+    assert warning in said if warning else "rules cannot" not in said

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from arcgen.core.errors import InputError
+from arcgen.core.errors import InputError, Stopped
 from arcgen.run.ledger import read_ledger
 from arcgen.run.lifecycle import resume
 from tests.helpers import DATA
@@ -115,3 +115,19 @@ def test_an_entry_that_lacks_a_field_is_named_by_its_line(tmp_path):
     (tmp_path / "journal.jsonl").write_text('{"kind": "finished"}\n\n{"kind": "accepted", "id": "a"}\n')
     with pytest.raises(InputError, match="line 3 is damaged"):
         read_ledger(tmp_path / "journal.jsonl")
+
+
+def test_a_budget_still_counts_the_calls_that_the_journal_has_lost(monkeypatch):
+    with Loopback() as server:
+        use(server, monkeypatch)
+        stopped = generate_small(3, endpoint={"max_calls": 4})
+        run, paid = stopped.folder.path, len(server.chats)
+        spent = stopped.folder.report["usage"]["by_job"]["program"]
+        (run / "journal.jsonl").write_text("")
+        for _ in range(2):
+            with pytest.raises(Stopped, match="--max-calls 4 is reached"):
+                resume(run)
+        assert len(server.chats) == paid
+        usage = resume(run, max_calls=100).usage
+    assert usage.calls == len(server.chats)
+    assert usage.to_json()["by_job"]["program"]["output_tokens"] > spent["output_tokens"] > 0

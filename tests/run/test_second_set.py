@@ -37,6 +37,32 @@ def test_a_set_is_excluded_later_only_with_the_tasks_that_repeat_it(script):
     assert len(resume(second, exclude=first, replace=shared).folder.report["excluded"]) == 1
 
 
+def test_a_run_is_excluded_with_what_it_replaced_and_what_it_excluded(script):
+    first = generate_small(1).folder.path
+    resume(first, replace=tasks_of(first))
+    second = generate_small(1, exclude=first).folder.path
+    shutil.rmtree(first)
+    third = generate_small(1, exclude=second).folder
+    assert third.report["dedup_summary"]["reasons"] == {"excluded": 3}
+    assert sorted(script.excluded) == [f"Private sentence 0.{number}" for number in (1, 2, 3)]
+
+
+def test_a_run_adds_its_sentences_to_its_export_that_was_excluded_before(script, tmp_path):
+    first = generate_small(1).folder.path
+    second = generate_small(1, exclude=shutil.copy(first / "tasks.json", tmp_path / "export.json")).folder
+    assert script.excluded == [None]
+    resume(second.path, exclude=first)
+    assert len(resume(second.path).folder.report["excluded"]) == 1
+    assert script.excluded == ["Private sentence 0.1"]
+
+
+def test_a_run_is_not_excluded_from_itself(script):
+    first = generate_small(1).folder.path
+    second = generate_small(1, exclude=first)
+    [excluded] = resume(first, exclude=first.parent).folder.report["excluded"]
+    assert excluded["fingerprint"] == second.fingerprint
+
+
 def test_an_excluded_rule_is_caught_under_other_words_and_its_sentence_is_never_sent(monkeypatch):
     with Loopback() as server:
         use(server, monkeypatch)

@@ -8,6 +8,7 @@ from scipy import stats
 
 from arcgen.core.rating import Rating
 from arcgen.plan import base_plan
+from arcgen.sets.reference import load_reference
 from arcgen.stats.difficulty import Evidence, judge_difficulty
 from arcgen.stats.sanity import compare
 from arcgen.views.chart import distribution_chart
@@ -97,3 +98,32 @@ def test_the_chart_shows_where_the_gap_lies(reference):
             return [x for x in range(790, 1150) if image.getpixel((x, 255)) == (0xD9, 0x54, 0x1E)]
 
     assert max(orange_columns(-0.5)) < min(orange_columns(0.5))
+
+
+@pytest.mark.parametrize("ours", [[1, 5, 3, 4, 2], [3] * 5])
+def test_five_ratings_are_too_few_to_tell(reference, ours):
+    difficulty = judge_difficulty(Evidence("rated", "m", numbered(ours), numbered([3] * 5)), reference)
+    assert difficulty.status == "NOT_COMPARABLE" and "5 ratings are too few to tell" in difficulty.summary
+    assert [row[-1] for row in difficulty.figure_rows()[1:]] == ["too few", "too few", ""]
+
+
+def test_a_gap_that_chance_could_explain_is_not_stated_as_a_fact(reference):
+    evidence = Evidence("rated", "m", numbered([1, 5, 5, 4, 3]), numbered([3] * 5))
+    difficulty = judge_difficulty(evidence, reference)
+    assert difficulty.status == "WARN" and "may be harder" in difficulty.summary
+
+
+def test_a_share_that_no_task_has_is_still_uncertain(reference):
+    hard = numbered([3, 4, 5] * 10)
+    gap = judge_difficulty(Evidence("rated", "m", hard, hard), reference).figures["share_plain"]
+    # By the rule of three, a share of up to 10% may go unseen among 30.
+    assert (gap.low, gap.high) == pytest.approx((-10, 10), abs=1)
+
+
+@pytest.mark.parametrize(("method", "overall"), [("forecast", "WARN"), ("rated", "PASS")])
+def test_only_ratings_show_a_match_to_arc_agi_2(method, overall):
+    harder = load_reference("arc-agi-2/eval")
+    evidence = Evidence(method, None, harder.ratings, harder.ratings)
+    assert compare(harder.tasks, harder, (), evidence).overall == overall
+    unrated = replace(harder, ratings={}, rater=None)
+    assert compare(harder.tasks, unrated, (), Evidence(method, None, harder.ratings)).overall == overall
