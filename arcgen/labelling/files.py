@@ -55,7 +55,7 @@ def ratings_of(task_set: TaskSet) -> Evidence | None:
         public = as_reference(task_set)
         return Evidence("rated", public.rater, public.ratings) if public.ratings else None
     rater, ratings = main_rater(_labels_file(task_set).ratings, task_set.tasks)
-    return Evidence("rated", rater, ratings) if ratings else _recorded(task_set)
+    return Evidence("rated", rater, ratings) if ratings else recorded_ratings(task_set)
 
 
 def evidence_for(task_set: TaskSet, reference: Reference) -> Evidence | None:
@@ -64,7 +64,7 @@ def evidence_for(task_set: TaskSet, reference: Reference) -> Evidence | None:
         best = ratings_of(task_set)
         return best and with_baseline(best, task_set, ratings_by(best.rater, reference))
     filed = _labels_file(task_set).evidence(task_set, reference)
-    if judge_difficulty(filed, reference).method != UNKNOWN or not (recorded := _recorded(task_set)):
+    if judge_difficulty(filed, reference).method != UNKNOWN or not (recorded := recorded_ratings(task_set)):
         return filed
     if recorded.method == "forecast":
         return with_baseline(recorded, task_set, reference.shipped_ratings)
@@ -95,7 +95,7 @@ def _labels_file(task_set: TaskSet) -> "LabelFile":
     return LabelFile(path_beside(task_set, LABEL.sections[0]), LABEL, task_set)
 
 
-def _recorded(task_set: TaskSet) -> Evidence | None:
+def recorded_ratings(task_set: TaskSet) -> Evidence | None:
     """What a run rated or forecast while it was made."""
     if (run := task_set.run) is None:
         return None
@@ -110,8 +110,8 @@ def _recorded(task_set: TaskSet) -> Evidence | None:
 
 
 def _rater_of(run: RunFolder) -> str | None:
-    difficulty = run.report.get("difficulty")
-    rater = difficulty.get("rater") if isinstance(difficulty, dict) else None
+    # The report's difficulty may rest on later ratings by another model, so "rater" comes first.
+    rater = run.report.get("rater") or run.report.get("difficulty", {}).get("rater")
     return rater if isinstance(rater, str) else None
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from arcgen.core.errors import InputError
 from arcgen.core.storage import MIB, read_bytes
@@ -21,6 +22,8 @@ from arcgen.sets.runfolder import RunFolder
 # No file that a run writes spends more on one task.
 _BYTES_PER_TASK = MIB // 4
 _NAMES_SHOWN = 5
+# A report of format 1 has none of these.
+_CARD_DIGEST, _CHART_DIGEST, _REPORT_DIGEST = "card_sha256", "chart_sha256", "report_sha256"
 
 
 def task_text(task: Task) -> str:
@@ -36,8 +39,18 @@ def own_files(kept: Kept) -> dict[str, str]:
     return files
 
 
-def card_digest(card: bytes) -> str:
-    return hashlib.sha256(card).hexdigest()
+def with_digests(report: dict[str, Any], card: bytes, chart: bytes) -> dict[str, Any]:
+    """The report, with the hashes by which a resume tells that these three files are as it wrote them."""
+    report = report | {_CARD_DIGEST: _digest(card), _CHART_DIGEST: _digest(chart)}
+    return report | {_REPORT_DIGEST: _report_digest(report)}
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _report_digest(report: dict[str, Any]) -> str:
+    return _digest(json.dumps({key: report[key] for key in report if key != _REPORT_DIGEST}).encode())
 
 
 def save_edits(folder: RunFolder, ever_kept: Mapping[str, Kept]) -> None:
@@ -65,8 +78,11 @@ def _edited(folder: RunFolder, ever_kept: Mapping[str, Kept]) -> Iterator[str]:
     tests: dict[str, Callable[[bytes], bool]] = {
         runfolder.TASKS: lambda content: _only_own_tasks(content, tasks),
         runfolder.RECORDS: lambda content: _only_own_records(content, tasks),
-        runfolder.REPORT: lambda _: bool(folder.report),
-        runfolder.CARD: lambda content: card_digest(content) == folder.report.get("card_sha256"),
+        runfolder.REPORT: lambda _: (
+            folder.report.get(_REPORT_DIGEST) in (None, _report_digest(folder.report))
+        ),
+        runfolder.CARD: lambda content: _digest(content) == folder.report.get(_CARD_DIGEST),
+        runfolder.CHART: lambda content: folder.report.get(_CHART_DIGEST) in (None, _digest(content)),
     }
     # The limit is in proportion to the run, so that a huge file is not read just to be moved.
     limit = MIB + _BYTES_PER_TASK * len(tasks)

@@ -1,17 +1,17 @@
 """Writing a run's files from its journal. They can be written again at any time."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from arcgen.authors.author import Author
 from arcgen.core.errors import InputError
 from arcgen.core.storage import write_file, write_json
-from arcgen.core.tasks import Task
 from arcgen.core.terminal import notice
-from arcgen.labelling.files import LabelFile
+from arcgen.labelling.files import LabelFile, recorded_ratings
 from arcgen.labelling.jobs import LABEL
 from arcgen.run.assessor import Assessor
 from arcgen.run.card import dataset_card
-from arcgen.run.edits import card_digest, own_files, save_edits, task_text
+from arcgen.run.edits import own_files, save_edits, task_text, with_digests
 from arcgen.run.ledger import Ledger
 from arcgen.run.report import build_report
 from arcgen.run.state import Run
@@ -29,8 +29,9 @@ def write_outputs(run: Run, reference: Reference, author: Author, assessor: Asse
     run.journal.sync()
     # Ids are hashes, so their order tells nothing of slots or rules.
     tasks = dict(sorted(run.ledger.tasks.items()))
-    evidence = author.difficulty({kept.task_id: index for index, kept in run.ledger.kept.items()})
-    later = _later_ratings(run, tasks, reference)
+    task_set = TaskSet(folder.name, folder, tasks, [], run.folder)
+    evidence = _own_ratings(run, author, task_set)
+    later = _later_ratings(task_set, reference)
     assessment = assessor.start(tasks, run.plan.slots, later or evidence)
 
     save_edits(run.folder, run.ledger.ever_kept)
@@ -42,7 +43,7 @@ def write_outputs(run: Run, reference: Reference, author: Author, assessor: Asse
     comparison, chart = assessment()
     report = build_report(run, reference, comparison, author.report(), evidence)
     card = dataset_card(run, report, comparison, steered=later is None).encode()
-    write_json(folder / runfolder.REPORT, report | {"card_sha256": card_digest(card)})
+    write_json(folder / runfolder.REPORT, with_digests(report, card, chart))
     write_file(folder / runfolder.CARD, card)
     write_file(folder / runfolder.CHART, chart, durable=False)
     if run.finished:
@@ -54,9 +55,18 @@ def write_outputs(run: Run, reference: Reference, author: Author, assessor: Asse
     return comparison
 
 
-def _later_ratings(run: Run, tasks: dict[str, Task], reference: Reference) -> Evidence | None:
+def _own_ratings(run: Run, author: Author, task_set: TaskSet) -> Evidence | None:
+    """A run that goes on with another model keeps the earlier one's ratings until the new one has as many."""
+    now = author.difficulty({kept.task_id: index for index, kept in run.ledger.kept.items()})
+    with suppress(InputError):
+        earlier = recorded_ratings(task_set)
+        if earlier and not (now and (now.rater == earlier.rater or len(now.tasks) >= len(earlier.tasks))):
+            return earlier
+    return now
+
+
+def _later_ratings(task_set: TaskSet, reference: Reference) -> Evidence | None:
     """Ratings that the user had made of most of the set. They steered nothing, so they beat the author's."""
-    task_set = TaskSet(run.folder.path.name, run.folder.path, tasks, [], run.folder)
     try:
         filed = LabelFile(path_beside(task_set, LABEL.sections[0]), LABEL, task_set).evidence(
             task_set, reference
@@ -64,7 +74,7 @@ def _later_ratings(run: Run, tasks: dict[str, Task], reference: Reference) -> Ev
     except InputError as error:
         notice(f"The report leaves out the set's label file: {error}")
         return None
-    covers_most = filed is not None and 2 * len(filed.tasks) >= len(tasks)
+    covers_most = filed is not None and 2 * len(filed.tasks) >= len(task_set.tasks)
     return filed if covers_most and judge_difficulty(filed, reference).figures else None
 
 

@@ -39,6 +39,7 @@ def build_report(
         "author": settings.author,
         "verified": all(entry.source for entry in kept),
         "models": _models(run, from_author),
+        "rater": evidence.rater if evidence else None,
         "thresholds": from_author.get("thresholds", {"dedup": None, "eval": None}),
         "seed": settings.seed,
         "secret": settings.secret,

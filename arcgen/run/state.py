@@ -28,6 +28,7 @@ from arcgen.run.settings import Settings
 from arcgen.sets import runfolder
 from arcgen.sets.reference import Reference, save_reference
 from arcgen.sets.runfolder import RunFolder
+from arcgen.views.manifest import refuse_handouts
 
 
 class Run:
@@ -196,6 +197,9 @@ def _mark_unfinished(folder: RunFolder) -> None:
 
 
 def _new_folder(parent: Path) -> Path:
+    if parent.exists() and not parent.is_dir():
+        raise InputError(f"{parent} is a file, not a folder; choose another --generations-dir")
+    refuse_handouts(parent, "a run's rules and answers", "a --generations-dir")
     parent.mkdir(parents=True, exist_ok=True)
     name = f"gen_{datetime.now():%Y%m%d_%H%M%S}"
     for number in itertools.count(1):

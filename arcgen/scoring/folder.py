@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from arcgen.core.errors import InputError
-from arcgen.core.folders import is_export
 from arcgen.core.storage import data_dir, make_private, write_file, write_json
 from arcgen.core.terminal import notice
 from arcgen.scoring.stored import SCORES, StoredScores, read_scores
 from arcgen.sets.public import PUBLIC_SETS
 from arcgen.sets.runfolder import SEPARATED, find_run
 from arcgen.sets.taskfiles import file_stem
-from arcgen.views.manifest import read_manifest
+from arcgen.views.manifest import refuse_handouts
 
 CHART = "scores.png"
 # Not a run's own name, since --out may be a run. The reader of tasks passes over a name with this ending.
@@ -57,10 +56,7 @@ def check_place(folder: Path) -> None:
     inside = folder.resolve()
     if inside.name == SEPARATED:
         raise InputError(f"every .json in {folder} is read as a task; choose an --out outside the set")
-    for place in (inside, *inside.parents):
-        if is_export(place) or ((pictures := read_manifest(place)) and pictures.blind):
-            kind = "an export" if is_export(place) else "blind output"
-            raise InputError(f"{place} holds {kind}, which results must not join; give an --out outside it")
+    refuse_handouts(folder, "results", "an --out")
 
 
 def prepare(folder: Path) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from arcgen.core.errors import InputError
 from arcgen.core.source import RuleSource
 from arcgen.core.storage import read_bytes, read_json
+from arcgen.core.validation import validated
 
 FORMAT_VERSION = 2
 # The release that wrote format 1, which does not record it.
@@ -38,6 +39,16 @@ _ID_HASH_ROUNDS = 100_000
 
 
 @dataclass(frozen=True)
+class _Report:
+    """The parts of a report that other scripts look into."""
+
+    transformation_descriptions: dict[str, Any] = field(default_factory=dict)
+    slot_provenance: dict[str, dict[str, Any]] = field(default_factory=dict)
+    replacements: dict[str, str] = field(default_factory=dict)
+    difficulty: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class RunFolder:
     path: Path
 
@@ -53,7 +64,9 @@ class RunFolder:
     def report(self) -> dict[str, Any]:
         """`sanity_check.json`; empty if the run was stopped before writing one."""
         path = self.path / REPORT
-        return read_versioned(path) if path.exists() else {}
+        report = read_versioned(path) if path.exists() else {}
+        validated(_Report, report, f"{path} is damaged", f"A generator's {self.resume_flag} writes it again")
+        return report
 
     @cached_property
     def saved(self) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PIL import ImageColor
 
-from arcgen.core.folders import file_hash
+from arcgen.core.errors import InputError
+from arcgen.core.folders import file_hash, is_export
 from arcgen.core.storage import read_json, write_json
 from arcgen.core.validation import validated
 from arcgen.views.canvas import ARC_COLORS
@@ -60,6 +61,15 @@ def read_manifest(folder: Path) -> Manifest | None:
         return None
     advice = "Move its folder away and draw the pictures again"
     return validated(Manifest, read_json(path), f"{path} is damaged", advice)
+
+
+def refuse_handouts(folder: Path, what: str, flag: str) -> None:
+    """Keep `what` out of the folders that are made to be handed to a solver."""
+    inside = folder.resolve()
+    for place in (inside, *inside.parents):
+        if is_export(place) or ((pictures := read_manifest(place)) and pictures.blind):
+            kind = "an export" if is_export(place) else "blind output"
+            raise InputError(f"{place} holds {kind}, which {what} must not join; give {flag} outside it")
 
 
 def is_sheet(name: str) -> bool:

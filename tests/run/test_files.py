@@ -6,12 +6,23 @@ import shutil
 import pytest
 
 from arcgen.core.errors import InputError, Stopped
+from arcgen.plan import plan_from_json
 from arcgen.run.ledger import read_ledger
-from arcgen.run.lifecycle import resume
+from arcgen.run.lifecycle import generate, resume
+from arcgen.views.images import visualize
 from tests.helpers import DATA
 from tests.loopback import Loopback
-from tests.run.runs import assert_complete, assert_files_agree, contents, generate_small, tasks_of, use
-from tests.run.scripted import noise_task
+from tests.run.runs import (
+    assert_complete,
+    assert_files_agree,
+    contents,
+    generate_small,
+    report_of,
+    small_plan,
+    tasks_of,
+    use,
+)
+from tests.run.scripted import ScriptedAuthor, noise_task
 
 
 @pytest.fixture
@@ -74,6 +85,7 @@ def test_every_edit_by_hand_is_set_aside(run, capsys):
         "separated/0123abcd.json": json.dumps(mine).encode(),
         "CARD.md": before["CARD.md"] + b"Funded by us.\n",
         "sanity_check.json": b"{ cut short",
+        "distribution.png": b"annotated",
     }
     for name, content in edits.items():
         (run / name).write_bytes(content)
@@ -131,3 +143,39 @@ def test_a_budget_still_counts_the_calls_that_the_journal_has_lost(monkeypatch):
         usage = resume(run, max_calls=100).usage
     assert usage.calls == len(server.chats)
     assert usage.to_json()["by_job"]["program"]["output_tokens"] > spent["output_tokens"] > 0
+
+
+def test_an_edited_report_or_chart_is_set_aside(run):
+    edits = {
+        "sanity_check.json": json.dumps(report_of(run) | {"note": "mine"}).encode(),
+        "distribution.png": b"annotated",
+    }
+    for name, content in edits.items():
+        (run / name).write_bytes(content)
+    resume(run)
+    assert set_aside(run) == edits
+
+
+@pytest.mark.parametrize("key", ["slot_provenance", "transformation_descriptions", "replacements"])
+def test_a_report_of_the_wrong_shape_is_named_and_a_resume_mends_it(run, key):
+    whole = report_of(run)
+    (run / "sanity_check.json").write_text(json.dumps(whole | {key: [1]}))
+    with pytest.raises(InputError, match=f"is damaged: {key}.*--resume"):
+        visualize(run)
+    assert resume(run).folder.report == whole
+
+
+def test_a_run_is_not_made_in_a_folder_that_is_handed_out(run, tmp_path):
+    blind = visualize(run, tmp_path / "blind", blind=True).page.parent
+    before = contents(blind)
+    for parent, cause in ((blind / "runs", "holds blind output"), (run / "CARD.md", "is a file")):
+        with pytest.raises(InputError, match=cause):
+            generate(plan_from_json(small_plan(1), "plan"), generations_dir=parent)
+    assert contents(blind) == before
+
+
+def test_a_finished_run_keeps_its_ratings_under_another_model(run, monkeypatch):
+    before = report_of(run)
+    monkeypatch.setattr(ScriptedAuthor, "difficulty", lambda self, kept: None)
+    assert resume(run).folder.report == before
+    assert before["rater"] and all("anchor_rating" in slot for slot in before["slot_provenance"].values())
