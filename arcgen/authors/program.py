@@ -123,7 +123,7 @@ class ProgramAuthor(ModelAuthor):
     def _write(self, attempt: Attempt, idea: str | None, shift: float) -> Candidate:
         if idea is None:
             raise Rejection(_NO_IDEA, "the idea is not a sentence")
-        self._wording.hold(attempt.key, idea)
+        self._hold(attempt, idea)
         block: dict[str, Any] = {
             "job": "program",
             "slot": self._briefs.for_program(attempt, shift),

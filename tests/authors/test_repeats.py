@@ -3,9 +3,13 @@ import json
 import pytest
 
 from arcgen.authors.model.excluded import ExcludedSentences
+from arcgen.endpoint.options import EndpointOptions
+from arcgen.plan import plan_from_json
+from arcgen.run.lifecycle import generate
+from arcgen.run.settings import Settings
 from tests.helpers import DATA
 from tests.loopback import Loopback
-from tests.run.runs import generate_small, report_of, use
+from tests.run.runs import generate_small, report_of, small_plan, use
 
 FIRST = "Every tall tower leans over to its left side and lies down flat there."
 CLOSE = "Every tall tower leans over to its right side and lies down flat there."
@@ -58,3 +62,19 @@ def test_an_excluded_rule_is_known_in_other_words(reference):
 
     assert sum(known("eval_labels_second.jsonl", "description")) >= 95
     assert sum(known("ideas.jsonl", "idea")) <= 6
+
+
+def test_the_judge_sees_earlier_rules_of_the_same_mechanic_however_they_are_worded(monkeypatch):
+    mechanics = ["rotation", "scaling"] * 4
+    slots = [slot | {"mechanic": name} for slot, name in zip(small_plan(8)["slots"], mechanics, strict=True)]
+    with Loopback() as server:
+        use(server, monkeypatch)
+        generate(plan_from_json({"slots": slots}, "plan"), Settings(endpoint=EndpointOptions(max_calls=3)))
+    [asked], [judged] = server.of_job("ideas"), server.of_job("judge")
+    ideas = json.loads(asked.reply)["rules"]
+    mechanic_of = dict(zip(ideas, (slot["mechanic"] for slot in asked.block["slots"]), strict=True))
+    assert [rule["new"] for rule in judged.block["rules"]] == ideas[1:]
+    for rule in judged.block["rules"]:
+        before = ideas[: ideas.index(rule["new"])]
+        alike = {idea for idea in before if mechanic_of[idea] == mechanic_of[rule["new"]]}
+        assert alike <= set(rule["earlier"]) <= set(before) and len(rule["earlier"]) <= len(alike) + 1

@@ -61,4 +61,4 @@ def test_the_secret_draws_the_samples_and_a_slot_without_a_level_is_never_rated(
     slots = [slot if index % 2 else replace(slot, level=None) for index, slot in enumerate(planned)]
     samples = Samples.draw(slots, reference, "one")
     assert samples == Samples.draw(slots, reference, "one") != Samples.draw(slots, reference, "two")
-    assert all(index % 2 for index in samples.rated) and 20 < len(samples.rated) < 40
+    assert all(index % 2 for index in samples.rated) and 18 < len(samples.rated) < 40

@@ -70,7 +70,7 @@ class ModelAuthor(Author):
         return (slot not in self._pilot, derive_seed(self._secret, repr(slot)))
 
     def keep(self, attempt: Attempt, candidate: Candidate, *, replaced: bool = False) -> None:
-        self._wording.hold(attempt.key, candidate.sentence)
+        self._hold(attempt, candidate.sentence)
         self._kept_sentences[_topic(attempt.slot)].append(candidate.sentence)
         self._calibration.keep(attempt, candidate.task, candidate.details.get(_SHIFT, 0))
         if replaced:
@@ -140,7 +140,12 @@ class ModelAuthor(Author):
     def _claim(self, attempt: Attempt, sentence: str) -> dict[str, Any]:
         if sentence in self._excluded:
             raise Rejection(EXCLUDED_WORDING)
+        self._judge.note(attempt.key, self._briefs.mechanic(attempt))
         return self._wording.claim(attempt.key, sentence)
+
+    def _hold(self, attempt: Attempt, sentence: str) -> None:
+        self._judge.note(attempt.key, self._briefs.mechanic(attempt))
+        self._wording.hold(attempt.key, sentence)
 
     def _candidate(
         self, attempt: Attempt, proof: Proof, sentence: str, shift: float, **details: Any

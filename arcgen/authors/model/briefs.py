@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from random import Random
 from string import Template
 from typing import Any
 
@@ -68,7 +67,7 @@ class Briefs:
 
     def for_program(self, attempt: Attempt, shift: float) -> dict[str, Any]:
         slot, rng = attempt.slot, derive_rng(self._secret, "brief", attempt.key)
-        brief = slot.for_request() | {"mechanic": self._mechanic(attempt, rng)}
+        brief = slot.for_request() | {"mechanic": self.mechanic(attempt)}
         anchor = self._reference.tasks.get(slot.anchor or "")
         if anchor and slot.shape_relation == "same_size" and (changed := profile(anchor).changed_cells):
             brief["changed"] = round(changed, 2)
@@ -86,8 +85,8 @@ class Briefs:
         mechanic = slot.mechanic or self._reference.mechanics.get(slot.anchor or "")
         return mechanic if mechanic in MECHANICS else None
 
-    def _mechanic(self, attempt: Attempt, rng: Random) -> str:
-        slot = attempt.slot
+    def mechanic(self, attempt: Attempt) -> str:
+        slot, rng = attempt.slot, derive_rng(self._secret, "mechanic", attempt.key)
         first = self._first_mechanic(slot)
         if first and (slot.mechanic or len(attempt.earlier) < _TRIES_PER_MECHANIC):
             return first

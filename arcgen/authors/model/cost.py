@@ -25,7 +25,7 @@ _RATING_PROMPT_TOKENS = 750
 _RATING_TOKENS_PER_CELL = 0.55
 _RATING_OUTPUT_TOKENS = 65
 # The input that rating may cost, per slot of the plan. It keeps a kept task under 3,000 in all.
-_RATING_TOKENS_PER_SLOT = 1000
+_RATING_TOKENS_PER_SLOT = 900
 _PILOT_SHARE = 0.45
 # This many put the set's mean level within about 0.1; more would only cost more.
 _MOST_RATED = 400

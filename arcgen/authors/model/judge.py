@@ -10,7 +10,8 @@ from arcgen.rules.rejection import Rejection
 
 JUDGE = "judge"
 
-_CANDIDATES = 4
+# Cosine follows the scene more than the action, so the nearest of all is seldom the one that is repeated.
+_NEAREST_OF_MECHANIC = 5
 
 
 class Judge:
@@ -19,6 +20,7 @@ class Judge:
     def __init__(self, endpoint: Endpoint, wording: WordingFilter) -> None:
         self._endpoint = endpoint
         self._wording = wording
+        self._mechanics: dict[str, str] = {}
         # Questions that an earlier process paid for: attempt key -> (call key, that call's candidates).
         self._paid = {
             holder: (key, candidates)
@@ -26,9 +28,12 @@ class Judge:
             for holder in candidates
         }
 
+    def note(self, holder: str, mechanic: str) -> None:
+        self._mechanics[holder] = mechanic
+
     def repeats(self, sentences: Mapping[str, str]) -> dict[str, Rejection]:
         """Of these claimed sentences, by attempt key, those that are not new. Raises Stopped."""
-        nearest = {holder: self._wording.nearest_earlier(holder, _CANDIDATES) for holder in sentences}
+        nearest = {holder: self._candidates(holder) for holder in sentences}
         calls = dict(self._paid[holder] for holder in sentences if holder in self._paid)
         unasked = {holder: near for holder, near in nearest.items() if near and holder not in self._paid}
         if unasked:
@@ -41,6 +46,11 @@ class Judge:
             for holder, other in repeated.items()
             if other and holder in sentences
         }
+
+    def _candidates(self, holder: str) -> list[str]:
+        earlier = self._wording.earlier_by_nearness(holder)
+        alike = [entry for entry in earlier if self._mechanics.get(entry[0]) == self._mechanics[holder]]
+        return list(dict.fromkeys(sentence for _, sentence in earlier[:1] + alike[:_NEAREST_OF_MECHANIC]))
 
     def _ask(
         self, key: str, candidates: Mapping[str, list[str]], sentences: Mapping[str, str]

@@ -69,13 +69,14 @@ class WordingFilter:
             self._hold(holder, sentence, vector)
         return {"public_cosine": round(float(to_public.max()), 3), "nearest_public": nearest_public}
 
-    def nearest_earlier(self, holder: str, count: int) -> list[str]:
-        """The closest sentences held before this holder's, so that the first of two twins stays."""
+    def earlier_by_nearness(self, holder: str) -> list[tuple[str, str]]:
+        """The holders and sentences that came before this holder's, so that the first of two twins stays."""
         with self._lock:
             row = self._rows[holder]
             cosines = self._vectors[:row] @ self._vectors[row]
-            rows = np.argsort(-cosines, kind="stable")[:count]
-            return [self._sentences[other] for other in rows if cosines[other] > 0]
+            holders = {its_row: other for other, its_row in self._rows.items()}
+            rows = np.argsort(-cosines, kind="stable").tolist()
+            return [(holders[other], self._sentences[other]) for other in rows if other in holders]
 
     def are_close(self, one: str, other: str) -> bool:
         vectors = self._embedder.embed([one, other])
