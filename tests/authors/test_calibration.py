@@ -75,7 +75,10 @@ def test_a_sample_is_rated_blind_beside_disguised_anchors_and_never_paid_for_twi
         }
     report = report_of(outcome.folder.path)
     rated = [slot for slot in report["slot_provenance"].values() if "rating" in slot]
-    assert rated and all(slot["rating"] == slot["anchor_rating"] for slot in rated)
+    assert rated
+    for slot in rated:
+        assert slot["rating"]["level"] == model.asked[sizes(slot["train_input_shapes"])]
+        assert slot["anchor_rating"]["level"] == slot["level"]
     assert report["usage"]["by_job"]["rate"]["calls"] == len(server.of_job("label"))
 
 
