@@ -1,21 +1,25 @@
 """What the work on this machine costs, through each script's command line."""
 
+import io
 import json
+import subprocess
+import tarfile
 from collections.abc import Iterator
 from itertools import cycle, islice
+from statistics import median
 
 from arcgen.core.storage import data_dir, write_file
 from arcgen.sets.records import task_records
 from arcgen.sets.reference import load_reference
 from arcgen.sets.runfolder import RunFolder
-from arcgen.sets.taskfiles import read_tasks
 from benchmarks.gates import gate_costs
-from benchmarks.likeness import measure_likeness, separation
+from benchmarks.likeness import measure_likeness
 from benchmarks.pictures import measure_page, measure_pictures
 from benchmarks.timing import ROOT, Row, Timed, timed
 from tests.loopback import Loopback
 
 STRATIFIED = "generate_tasks_stratified.py"
+FIRST_RELEASE = "af1fd37"
 
 
 def commands() -> Iterator[Row]:
@@ -47,22 +51,39 @@ def pictures() -> Iterator[Row]:
 def gates() -> Iterator[Row]:
     costs = gate_costs()
     yield Row(
-        "All gates, per model-written task", f"{costs.gate_seconds_per_task:.2f} CPU-s", "at most 1 CPU-s"
+        "All gates, per model-written task",
+        f"{costs.gate_seconds_per_task:.2f} CPU-s",
+        "with building, half of 0.1.0's",
     )
     yield Row("Building, per model-written task", f"{costs.build_seconds_per_task:.2f} CPU-s")
 
 
 def builtin() -> Iterator[Row]:
-    small, full, large = (timed(STRATIFIED, "--mechanics", "all", "--per-mechanic", n) for n in (2, 25, 100))
-    yield Row("Built-in author, 32 tasks", str(small), "at most 8 s")
-    yield Row("Built-in author, 400 tasks", str(full), "at most 60 s, 1 GB")
-    yield Row("Built-in author, 1,600 tasks", f"{large}: {large.seconds / full.seconds:.1f}x", "at most 5x")
-    for plan, run in (("even mechanics", full), ("public categories", timed(STRATIFIED))):
-        moved = RunFolder(run.folder).report["anchor_summary"]["moved_slots"]
-        yield Row(f"Slots moved to another anchor, {plan}", f"{moved / 400:.1%}", "under 5%")
-        plain, _ = separation(read_tasks(run.folder).tasks, anchors={})
-        aucs = f"{plain:.2f}; {measure_likeness(run.folder)[0]:.2f} with anchors in their tasks' folds"
-        yield Row(f"Forest AUC against public, {plan}", aucs, "at most 0.75")
+    """Against release 0.1.0, which is taken from git and timed in turn with this one."""
+    old = data_dir() / "release"
+    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, check=True, capture_output=True)
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(old, filter="data")
+    # The first run of each compiles its modules.
+    for script in (old / STRATIFIED, STRATIFIED):
+        timed(script, "--n", 4)
+    for count, repeats in ((32, 3), (400, 1)):
+        runs = [
+            [timed(script, "--n", count) for script in (old / STRATIFIED, STRATIFIED)] for _ in range(repeats)
+        ]
+        before, now = (median(run.seconds for run in side) for side in zip(*runs, strict=True))
+        yield Row(f"Built-in author, {count} tasks", f"{now:.1f} s, against {before:.1f} s", "half")
+    run = runs[-1][1]
+    moved = RunFolder(run.folder).report["anchor_summary"]["moved_slots"]
+    yield Row("Memory, and slots moved to another anchor", f"{run.megabytes:.0f} MB, {moved / 400:.1%}")
+    yield Row("Forest AUC against public", f"{measure_likeness(run.folder)[0]:.2f}", "at most 0.65")
+    yield Row("Auditing 400 built-in tasks", str(timed("audit_tasks.py", run.folder)))
+    for count in (10, 100):
+        flags = ("--format", "pairs", "--pairs", count, "--out", data_dir() / f"pairs{count}")
+        yield Row(
+            f"Exporting {count} fresh pairs for each",
+            str(timed("export_tasks.py", run.folder, *flags, status=1)),
+        )
 
 
 def scale() -> Iterator[Row]:
@@ -83,5 +104,6 @@ def _every_script(count: int) -> dict[str, Timed]:
         runs["Scoring"] = timed("score_tasks.py", folder, "--no-public", env=server.env)
     runs["Pictures"] = timed("visualize_tasks.py", folder)
     runs["Auditing without replay"] = timed("audit_tasks.py", folder, "--no-replay")
+    runs["Exporting"] = timed("export_tasks.py", folder, "--out", data_dir() / f"export{count}")
     runs["Validating"] = timed("taskspec.py", folder / "tasks.jsonl")
     return runs

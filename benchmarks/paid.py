@@ -1,6 +1,6 @@
 """What a run through an endpoint costs in tokens and in waiting.
 
-`replies/trial.jsonl` holds model-written ideas and programs, each the first reply to the real prompt.
+`replies/trial.jsonl` holds every call of one run of 96 tasks: its JSON block and the model-written reply.
 """
 
 import json
@@ -12,17 +12,18 @@ from typing import Any
 
 import tiktoken
 
-from arcgen.core.storage import data_dir, write_json
+from arcgen.authors.model.briefs import instructions
 from arcgen.endpoint.options import DEFAULT_WORKERS
+from arcgen.endpoint.replies import job_messages
 from arcgen.labelling.jobs import LABEL
 from arcgen.sets.reference import load_reference
-from arcgen.sets.runfolder import RunFolder
 from benchmarks.timing import Row, timed
 from tests.loopback import Loopback
 
 # 50 tokens a second.
 SECONDS_PER_TOKEN = 0.02
 PROGRAM_RUNS = 5
+TRIAL_TASKS = 96
 
 
 def count_tokens(text: str) -> int:
@@ -35,47 +36,43 @@ def _trial() -> list[dict[str, Any]]:
     return [json.loads(line) for line in lines]
 
 
-def _recorded_reply(request: Any) -> str | None:
-    def entry(slot: dict[str, Any]) -> dict[str, Any]:
-        return next(row for row in _trial() if slot.items() <= row["slot"].items())
+def _instructions(job: str) -> str:
+    reference = load_reference()
+    if job == "label":
+        return LABEL.messages(next(iter(reference.tasks.values())))[0]["content"]
+    return instructions(job, reference)
 
-    if request.job == "ideas":
-        return json.dumps({"rules": [entry(slot)["idea"] for slot in request.block["slots"]]})
-    return entry(request.block["slot"])["reply"] if request.job == "program" else None
+
+def _mean_reply_tokens(job: str) -> float:
+    return fmean(count_tokens(call["reply"]) for call in _trial() if call["block"]["job"] == job)
 
 
 def tokens() -> Iterator[Row]:
-    """One attempt a slot, so a rejected attempt's tokens are spread over the tasks that are kept."""
-    plan = data_dir() / "trial_plan.json"
-    write_json(plan, {"slots": [row["slot"] for row in _trial()]})
-    with Loopback(_recorded_reply, count_tokens=count_tokens) as server:
-        run = timed("generate_tasks.py", "--plan", plan, "--max-rounds", 1, env=server.env, status=1)
-    kept = RunFolder(run.folder).report["num_tasks"]
-    sent, written = (
-        sum(chat.usage[name] for chat in server.chats) for name in ("prompt_tokens", "completion_tokens")
+    """Today's prompts with the trial's blocks. Rejected attempts are charged to the kept tasks."""
+    requests = [job_messages(_instructions(call["block"]["job"]), call["block"]) for call in _trial()]
+    prefix, blocks = (sum(count_tokens(request[part]["content"]) for request in requests) for part in (0, 1))
+    sent, written = prefix + blocks, sum(count_tokens(call["reply"]) for call in _trial())
+    yield Row("Calls per kept task", f"{len(requests) / TRIAL_TASKS:.2f}")
+    yield Row("Visible output tokens per kept task", f"{written / TRIAL_TASKS:.0f}", "at most 1,000")
+    yield Row(
+        "Input tokens per kept task", f"{sent / TRIAL_TASKS:.0f}, {prefix / sent:.0%} prefix", "at most 3,000"
     )
-    prefix = sum(count_tokens(chat.body["messages"][0]["content"]) for chat in server.chats)
-    yield Row("Model-written attempts kept", f"{kept} of {len(_trial())}")
-    yield Row("Calls per kept task", f"{len(server.chats) / kept:.2f}")
-    yield Row("Visible output tokens per kept task", f"{written / kept:.0f}", "at most 1,000")
-    yield Row("Input tokens per kept task", f"{sent / kept:.0f}, {prefix / sent:.0%} prefix", "at most 3,000")
-
-    ours, spaced = [], []
-    for task in load_reference().tasks.values():
-        instructions, block = (count_tokens(message["content"]) for message in LABEL.messages(task))
-        ours.append(instructions + block)
-        spaced.append(
-            instructions + count_tokens(json.dumps({"job": "label", "train": task.to_json()["train"]}))
-        )
-    yield Row("Labelling input against spaced JSON", f"{sum(ours) / sum(spaced):.0%}", "at most 60%")
 
 
 def waiting() -> Iterator[Row]:
-    program_tokens = round(fmean(count_tokens(row["reply"]) for row in _trial()))
+    program, rating = (round(_mean_reply_tokens(job)) for job in ("program", "label"))
+    ideas = [call for call in _trial() if call["block"]["job"] == "ideas"]
+    idea = sum(count_tokens(call["reply"]) for call in ideas) / sum(
+        len(call["block"]["slots"]) for call in ideas
+    )
 
     def billed(text: str) -> int:
-        # The endpoint's own programs are shorter than a model's.
-        return program_tokens if text.startswith("```python") else count_tokens(text)
+        """The endpoint's own replies are shorter than a model's."""
+        if text.startswith('{"rules"'):
+            return round(idea * len(json.loads(text)["rules"]))
+        if text.startswith('{"category"'):
+            return rating
+        return program if text.startswith("```python") else count_tokens(text)
 
     def run(author: str, seed: int) -> tuple[float, float]:
         with Loopback(seed=seed, seconds_per_token=SECONDS_PER_TOKEN, count_tokens=billed) as server:
@@ -85,7 +82,7 @@ def waiting() -> Iterator[Row]:
     # The last few calls decide when a run ends, so one run says little.
     seconds, shares = zip(*(run("program", seed) for seed in range(PROGRAM_RUNS)), strict=True)
     yield Row("400 tasks at 50 tokens/s, program author", _spread(seconds, "{:.0f} s"))
-    yield Row("Workers busy, program author", _spread(shares, "{:.0%}"), "at least 70%")
+    yield Row("Workers busy, program author", _spread(shares, "{:.0%}"), "at least 75% in each")
     typed, _ = run("grids", 0)
     yield Row("400 tasks at 50 tokens/s, grids author", f"{typed:.0f} s")
     yield Row("Program against grids author", f"{typed / median(seconds):.1f}x faster", "at least 4x")

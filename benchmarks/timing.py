@@ -37,9 +37,11 @@ class Timed:
         return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
 
 
-def timed(script: str, *flags: object, env: Mapping[str, str] | None = None, status: int = 0) -> Timed:
+def timed(script: str | Path, *flags: object, env: Mapping[str, str] | None = None, status: int = 0) -> Timed:
     """Run a script, which reaches no endpoint but the one in `env`, and may exit with up to `status`."""
-    clean = {name: value for name, value in os.environ.items() if not name.startswith("OPENAI_")}
+    clean = {
+        name: value for name, value in os.environ.items() if not name.startswith(("OPENAI_", "PYTHONPATH"))
+    }
     command = [sys.executable, str(ROOT / script), *map(str, flags)]
     with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
         start, peak = time.perf_counter(), 0

@@ -10,9 +10,9 @@ from arcgen.core.tasks import Shape
 from arcgen.sets.reference import Reference
 
 # Per kept task, as `python -m benchmarks tokens` measures them on model-written replies, rounded up.
-_PROGRAM_CALLS = 1.4
-_PROGRAM_INPUT_TOKENS = 1900
-_PROGRAM_OUTPUT_TOKENS = 800
+_PROGRAM_CALLS = 1.55
+_PROGRAM_INPUT_TOKENS = 2000
+_PROGRAM_OUTPUT_TOKENS = 600
 
 # The original arc-task-gen's published run took 758 calls for 400 tasks.
 _GRIDS_CALLS = 758 / 400
