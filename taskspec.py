@@ -1,6 +1,7 @@
 """Tasks as JSON Lines: schema, validator, prompts and answers. It needs only the standard library."""
 
 import argparse
+import gc
 import json
 import re
 import sys
@@ -74,11 +75,6 @@ def without_thinking(reply: str) -> str:
     return re.split("<think(?:ing)?>", re.split("</think(?:ing)?>", reply)[-1])[0].strip()
 
 
-def _extract_letter(text: str) -> str:
-    letter = re.search(r"(?<![^\W_])[A-E](?![^\W_])", text) or re.search("[A-E]", text)
-    return letter[0] if letter else ""
-
-
 def _extract_code_block(text: str) -> str:
     parts = re.split("`{3,}", text, maxsplit=2)
     return text if len(parts) < 3 else re.sub(r"\A[ \t]*+[\w+#.-]*+[ \t\r]*+\n", "", parts[1]).rstrip()
@@ -113,15 +109,13 @@ _ROWS = re.compile(
     rf"|(?m:^)(?:[ \t*-]*+[Rr]ow ?[0-9]++:{_ROW}){{2,}}+"
 )
 _PAIRS = re.compile(r"[\[\s]*[\[|] *-?[0-9]+ *[,|] *-?[0-9]+ *[\]|]")  # coordinates, or a table of counts
-# The words that lead up to some rows may call them the answer, a part of a grid, or the input.
-_ANSWER_WORDS = re.compile(
-    r"(?<!of the )(?<!in the )(?<!put )\b(?:answer|output|result|solution|prediction|grid)(?: grid)?\b"
-    r"(?:\W*$| is| has| \(| \w+ be)|\b(?:get|gives?|yields?|obtain|produces?|it is)\W*$"
-)
-_PART_WORDS = re.compile(
-    r"(?<!each )(?<!all )\b(?:cell|pixel|position|coordinate|row|column|corner|count|changed|confidence)s?\b"
-)
-_INPUT_WORDS = re.compile(r"(?:^\W*|, )(?:the )?(?:test |original )?input(?: grid)?(?: was| is)?\W*$")
+# The words that lead up to some rows may call them the answer, a part of it, a note on it, or the input.
+_NOUN = r"(?<!of the )(?<!in the )(?<!put )\b(?:answer|output|result|solution|prediction|grid)(?: grid)?\b"
+_VERB = r"\b(?:get|gives?|yields?|obtain|produces?|becomes|end up with|it is)"
+_ANSWER = re.compile(rf"(?:{_NOUN}(?: is| \w+ be|(?: is| has| \(| \w+ be).*:)?|{_VERB})\W*$")
+_PART = re.compile(r"(?:st|second|third|th|middle|top|bottom|left|right|its) (?:row|column|corner)\b|row \d")
+_NOTE = re.compile(r"(?:changed (?:cell|pixel)s|positions|coordinates|confidence)(?: (?:of|in|are)\b.*)?\W*$")
+_INPUT = re.compile(r"^\W*(?:for \w+, )?(?:the )?(?:test |original )?input(?: grid)?(?: was| is)?\W*$")
 
 
 def is_grid(text: str) -> bool:
@@ -132,21 +126,24 @@ def is_grid(text: str) -> bool:
 
 def _extract_grid(reply: str) -> str:
     """The last grid that is no fragment. If it is broken the result is empty, never an earlier grid."""
-    text = without_thinking(reply) + "\n"
+    text, answer, answer_is_clear = without_thinking(reply) + "\n", "", False
     for pattern, replacement in _UNWRAP.items():
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE | re.MULTILINE)
-    answer, answer_is_clear = "", False
     for found in _ROWS.finditer(text):
         before = text[max(0, found.start() - 150) : found.start()]
         lead = re.split(r"[.!?](?:\s|$)|\n", before.rstrip(" \n\x02").lower())[-1]
-        grid, is_input = _canonical(found, before), _INPUT_WORDS.search(lead)
+        grid = _canonical(found, before)
+        is_pairs, is_row = _PAIRS.match(found[0]), not (found["items"] or "\n" in grid)
+        is_input, is_part, is_note = (words.search(lead) for words in (_INPUT, _PART, _NOTE))
         is_wrapped = "\x02" in before[-4:] or "\x03" in text[found.end() : found.end() + 3]
-        is_clear = bool(is_wrapped or _ANSWER_WORDS.search(lead)) and not is_input
-        is_part = _PART_WORDS.search(lead)
-        is_scrap = _PAIRS.match(found[0]) or not (found["items"] or "\n" in grid)  # or a lone row
-        is_aside = is_input or is_scrap or (len(grid) < len(answer) and (is_part or before[-1:] != "\n"))
-        if is_clear or not ((is_scrap and is_part) or (answer_is_clear and is_aside)):
-            answer, answer_is_clear = grid, is_clear
+        is_clear = (is_wrapped or _ANSWER.search(lead)) and not (is_input or (is_pairs and is_note))
+        in_prose = "|" in found[0] or before.rstrip(" ")[-1:] not in "\n:"
+        is_places = is_pairs and (is_note or (in_prose and re.search(r"\b(?:cell|pixel|count|at\b)", lead)))
+        is_fragment = is_places or (is_row and (is_part or is_note))
+        is_stray = (is_pairs and in_prose) or (is_row and re.search(r"[\d\x03]\s*\Z", before))
+        is_aside = is_input or is_stray or (len(grid) < len(answer) and (is_part or in_prose))
+        if is_clear or not (is_fragment or (answer_is_clear and is_aside)):
+            answer, answer_is_clear = grid, bool(is_clear)
     return answer if is_grid(answer) else ""
 
 
@@ -164,11 +161,12 @@ def _digits(row: str) -> str:
     return "".join(cells) if (len(cells) == 1 and "[" not in row) or set(map(len, cells)) == {1} else "?"
 
 
+_LONE_LETTER = re.compile(r"(?<![^\W_])[A-E](?![^\W_])")
 POST_PROCESSES: dict[str, Callable[[str], str]] = {
     "none": str,
     "strip_whitespace": str.strip,
     "lower": str.lower,
-    "extract_letter": _extract_letter,
+    "extract_letter": lambda text: [*_LONE_LETTER.findall(text), *re.findall("[A-E]", text), ""][0],
     "extract_code_block": _extract_code_block,
     "extract_first_line": lambda text: next(filter(None, map(str.strip, text.splitlines())), ""),
     "extract_grid": _extract_grid,
@@ -191,14 +189,14 @@ def validate_task(record: object, line_number: int = 0) -> list[ValidationError]
 
 def _field_faults(record: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
     yield from [("missing_field", key, f"{key} is missing") for key in REQUIRED_FIELDS if key not in record]
-    for key in [key for key in record if key not in FIELDS]:
+    for key in [] if FIELDS.issuperset(record) else [key for key in record if key not in FIELDS]:
         yield "unknown_field", str(key), f"unknown field {_brief(key)}; extra data goes in metadata"
     if not isinstance(task_id := record.get("task_id", "absent"), str) or task_id.split() != [task_id]:
         yield "bad_task_id", "task_id", f"task_id {_brief(task_id)} is not a string of one word"
     if not isinstance(record.get("metadata", {}), dict):
         yield "bad_metadata", "metadata", "metadata must be an object"
     category = CATEGORIES[name] if (name := record.get("category")) in _KNOWN["category"] else _ANY_CATEGORY
-    for key, allowed in zip(_KNOWN, (_KNOWN["category"], *category[:2]), strict=True):
+    for key, allowed in zip(_KNOWN, (_KNOWN["category"], *category[:2])):  # noqa: B905 (strict is slow)
         if key in record and record[key] not in allowed:
             rule = f"{key}_not_allowed" if record[key] in _KNOWN[key] else f"unknown_{key}"
             yield rule, key, f"{key} {_brief(record[key])} is not one of {', '.join(allowed)}"
@@ -288,14 +286,17 @@ def _valid_records(path: str | Path, errors: list[ValidationError]) -> Iterator[
             message = f"task_id {_brief(task_id)} is already on line {first_lines[task_id]}"
             found.append(ValidationError(number, "duplicate_task_id", "task_id", message))
         errors += found
-        if not found:
-            yield record
+        yield from () if found else (record,)
 
 
 def validate_file(path: str | Path) -> tuple[list[TaskSpec], list[ValidationError]]:
     """The good tasks, and the errors of the rest. A bad line costs that record, never the file."""
-    errors: list[ValidationError] = []
-    return [TaskSpec(**record) for record in _valid_records(path, errors)], errors
+    errors, restore_collector = list[ValidationError](), gc.enable if gc.isenabled() else gc.disable
+    gc.disable()  # parsed JSON has no cycles, and looking for them takes a quarter of the time
+    try:
+        return [TaskSpec(**record) for record in _valid_records(path, errors)], errors
+    finally:
+        restore_collector()
 
 
 def fixture_path(name: str = "tasks.jsonl") -> Path:
@@ -304,7 +305,6 @@ def fixture_path(name: str = "tasks.jsonl") -> Path:
 
 
 def load_fixtures() -> list[TaskSpec]:
-    """The bundled good tasks."""
     return validate_file(fixture_path())[0]
 
 

@@ -90,12 +90,17 @@ FRAGMENTS = [
     "So its middle row starts\n3|4|5",
     "The last row of the output is:\n678",
     "Number of changed cells:\n2",
+    "The output has changed cells [[0, 1], [1, 1]].",
+    "The result is a grid with positions [[0, 1], [1, 1]] filled.",
+    "The output grid has red at [[0, 1], [1, 1]].",
+    "Changed cells:\n```\n[[0, 1], [1, 1]]\n```",
 ]
 ASIDES = [
     "See [[0, 1], [1, 1]] above.",
     "Its top left corner is now:\n01\n34",
     "| from | to |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |",
     "For comparison, the input was:\n```\n000\n111\n222\n```",
+    "The first row alternates:\n`012`\n\nThe second row starts with the other colour:\n`345`\n\nThis matches.",
     "7",
 ]
 
@@ -130,6 +135,27 @@ def test_a_fragment_alone_is_no_answer(fragment):
 )
 def test_a_bare_answer_outranks_fenced_working(lead):
     assert extract(f"A first step:\n```\n1111\n2222\n3333\n4444\n```\n{lead}\n\n{ANSWER}") == ANSWER
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "Now the test, row by row:\n",
+        "No, one of them must go. With the right rows:\n",
+        "Wait, that is wrong. Corrected:\n",
+        "The most frequent colour wins.\n\n",
+        "After filling the cells:\n",
+        "Count the cells of each colour:\n",
+        "Final grid with the changed rows:\n",
+        "Applying the same to the input:\n",
+        "After cropping, the input is:\n",
+    ],
+)
+def test_a_small_bare_answer_is_no_fragment(lead):
+    for text in ("8", "1203", "1 0 2", "12 30"):
+        for form in FORMS["digits"], FORMS["spaced"], FORMS["json"]:
+            for working in "", "Let me look at the grid:\n```\n1111\n2222\n3333\n```\n":
+                assert extract(f"{working}{lead}{form(grid(text))}") == text.replace(" ", "\n")
 
 
 @given(st.lists(st.tuples(forms, grids()), max_size=3), grids(), st.sampled_from(FRAGMENTS + PROSE))

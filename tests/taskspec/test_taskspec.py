@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -293,3 +294,9 @@ def test_an_installed_copy_finds_the_fixtures_in_the_package(tmp_path, monkeypat
     shutil.copy(ROOT / "data" / "tasks.jsonl", tmp_path / "arcgen" / "data")
     monkeypatch.setattr(taskspec, "__file__", str(tmp_path / "taskspec.py"))
     assert load_fixtures() == expected
+
+
+def test_the_garbage_collector_is_left_as_it_was(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        taskspec.validate_file(tmp_path / "absent.jsonl")
+    assert gc.isenabled()
