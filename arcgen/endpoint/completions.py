@@ -34,15 +34,16 @@ class Completion:
     # The latest `usage`, `service_tier` and `system_fingerprint` that the server gave.
     about: dict[str, Any] = field(default_factory=dict)
     _pieces: list[str] = field(default_factory=list)
+    _has_message: bool = False
 
     def add(self, part: Mapping[str, Any]) -> None:
         """Take in one event of a stream, or a whole answer. Raises Fault if it reports an error."""
         self.about |= {
             name: part[name] for name in ("usage", "service_tier", "system_fingerprint") if part.get(name)
         }
-        choices = part.get("choices")
-        choice = _fields(choices[0] if isinstance(choices, list) and choices else None)
+        choice = _first_choice(part.get("choices"))
         message = _fields(choice.get("delta") or choice.get("message"))
+        self._has_message |= "delta" in choice or bool(message)
         self._pieces.append(_text(message.get("content")))
         self.reasoning_length += len(_text(message.get("reasoning") or message.get("reasoning_content")))
         self.refused |= bool(message.get("refusal"))
@@ -71,10 +72,18 @@ class Completion:
             raise Fault(Kind.UNFINISHED, f"its finish_reason is {self.finish_reason or 'missing'}")
         if problem := REFUSED if self.refused else _ENDINGS[self.finish_reason]:
             return problem
+        if not self._has_message:
+            raise Fault(Kind.GARBLED, "a choice without a message")
         text = self.text
         if without_thinking(text):
             return None
         return ONLY_REASONING if text.strip() or self.reasoning_length or reasoning_tokens else EMPTY
+
+
+def _first_choice(choices: Any) -> dict[str, Any]:
+    """With `n` in --extra-body, the pieces of several replies take turns in one stream."""
+    each = map(_fields, choices if isinstance(choices, list) else ())
+    return next((choice for choice in each if not choice.get("index")), {})
 
 
 def _fields(value: Any) -> dict[str, Any]:
@@ -83,5 +92,5 @@ def _fields(value: Any) -> dict[str, Any]:
 
 def _text(content: Any) -> str:
     if isinstance(content, list):
-        return "".join(str(part.get("text", "")) for part in content if _fields(part).get("type") == "text")
+        return "".join(str(part.get("text") or "") for part in content if _fields(part).get("type") == "text")
     return content if isinstance(content, str) else ""

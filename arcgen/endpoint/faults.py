@@ -11,6 +11,7 @@ from arcgen.endpoint.address import scrub_error
 _MAX_DETAIL_LENGTH = 300
 # An error that comes later than this may come after the model has worked.
 _QUICK_REFUSAL_SECONDS = 10
+_TRY_UNSTREAMED = "If it always happens, try --no-stream."
 _CHECK_URL = "Check OPENAI_BASE_URL; it usually ends in /v1, and on Azure in /openai/v1."
 
 
@@ -46,9 +47,14 @@ class Kind(Enum):
     FILTERED = ("a content filter refused the request", "Try another model.", 1, 1)
     OUTPUT_LIMIT = ("the output limit was reached", "Raise --max-output-tokens.", 1, 1)
     FAILED = ("the server reported an error", f"Try again later. {_CHECK_URL}", 3, 12)
-    UNFINISHED = ("the server did not finish the reply", "Try again when the server is well.", 4, 12)
+    UNFINISHED = (
+        "the server did not finish the reply",
+        f"Try again when the server is well. {_TRY_UNSTREAMED}",
+        4,
+        12,
+    )
     UNREACHABLE = ("cannot connect", "Check that the server is running, and OPENAI_BASE_URL.", 1, 4)
-    GARBLED = ("unreadable answer", _CHECK_URL, 3, 12)
+    GARBLED = ("unreadable answer", f"{_CHECK_URL} {_TRY_UNSTREAMED}", 3, 12)
     DROPPED = ("the connection dropped", "Check the server and the network.", 4, 12)
     SERVER = ("server error", "Try again when the server is well.", 8, 12)
     # Few tries, since a call that timed out may still be billed.
@@ -123,6 +129,8 @@ _BY_WORDS_OF_A_REFUSAL = {
     Kind.FILTERED: r"content_?(filter|policy)|invalid_prompt|requires moderation|flagged",
     Kind.OUTPUT_LIMIT: r"output limit was reached",
 }
+# A filter that is out of order has refused nothing.
+_UNWELL = r"unavailable|timed.?out|timeout|server_error|internal.error|overloaded|filter_error"
 _BY_STATUS = {
     200: Kind.FAILED,
     401: Kind.KEY,
@@ -147,7 +155,8 @@ def server_fault(status: int, error: Any, retry_after: float | None = None) -> F
     code = str(fields.get("code"))
     meant = int(code) if status == 200 and re.fullmatch("[45][0-9][0-9]", code) else status
     words = f"{code} {fields.get('type')} {message[:2000]}".lower()
-    patterns = _BY_WORDS | (_BY_WORDS_OF_A_REFUSAL if meant in (200, 400, 403, 422, 451) else {})
+    is_well = meant in (200, 400, 403, 422, 451) and not re.search(_UNWELL, words)
+    patterns = _BY_WORDS | (_BY_WORDS_OF_A_REFUSAL if is_well else {})
     by_status = _BY_STATUS.get(meant, Kind.SERVER if meant >= 500 else Kind.REJECTED)
     kind = next((kind for kind, pattern in patterns.items() if re.search(pattern, words)), by_status)
     if meant == 402 and retry_after is not None:
