@@ -19,6 +19,8 @@ _FEWEST_TO_STAND_OUT = 3
 
 
 def task_findings(task_id: str, task: Task, *, is_pair_list: bool) -> Iterator[Finding]:
+    if not task.train:
+        task = Task(task.test, ())  # a list of one pair has nothing to test
     for flaw in structure_flaws(task):
         if not is_pair_list:
             yield Finding(task_id, flaw.kind, flaw.detail)

@@ -40,6 +40,7 @@ def export(
         from arcgen.export.pairs import write_pairs
 
         return write_pairs(task_set, folder, DEFAULT_PAIRS if pairs is None else pairs, seed)
+    task_set.require_examples()
     return write_set(disguised_set(task_set.tasks) if disguised else task_set.tasks, folder, format, answers)
 
 

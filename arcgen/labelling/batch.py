@@ -110,6 +110,7 @@ class _Batch:
         if tasks is not None and not endpoint_configured():
             raise InputError("--tasks needs an endpoint: set OPENAI_API_KEY or OPENAI_BASE_URL")
         self._set = read_tasks(next(each for each in (tasks, reference, EVALUATION_SET) if each is not None))
+        self._set.require_examples()
         # What the set is compared with; None if it is the reference itself.
         self._reference = None if tasks is None else reference_for(self._set, reference)
         self._chosen = list(islice(self._set.tasks, limit))

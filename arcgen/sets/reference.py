@@ -196,6 +196,7 @@ def load_reference(name_or_path: str | Path | None = None) -> Reference:
 
 
 def as_reference(task_set: TaskSet) -> Reference:
+    task_set.require_examples()
     if (count := len(task_set.tasks)) > MAX_REFERENCE_TASKS:
         raise InputError(
             f"{task_set.name}: {count:,} tasks, but a reference holds {MAX_REFERENCE_TASKS:,} at most; "

@@ -186,7 +186,7 @@ def test_rules_are_checked_as_the_gates_would_and_never_quoted(audit, tmp_path):
         return rule, Builder(rule, wanted, seed).build()
 
     speckled = "return [[rng.randrange(4) for c in range(cols)] for r in range(rows)]"
-    rolled = "return grid[2:] + grid[:2]"
+    rolled = "return grid[3:] + grid[:3]"
     planted = program(f"if len(grid) > 7:\n    grid = grid[::-1]\n{rolled}", make_input=speckled)
     stateful = program("calls.append(1)\nreturn grid[1:] + grid[:1]", top="calls = []\n", make_input=speckled)
     folder = run_of(

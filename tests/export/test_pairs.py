@@ -4,12 +4,14 @@ from random import Random
 import pytest
 
 import export_tasks
-from arcgen.api import Settings, base_plan, generate
+from arcgen.api import Settings, audit, base_plan, generate, score
+from arcgen.core.errors import InputError
 from arcgen.core.tasks import Pair, Task, shape
 from arcgen.export import export, fresh, pairs
 from arcgen.export.fresh import fresh_pairs
 from arcgen.gates.build import Builder
 from arcgen.rules.stored import load_rule
+from arcgen.sets.reference import load_reference
 from arcgen.sets.taskfiles import read_tasks
 from tests.audit.test_audit import run_of
 from tests.gates.rules import program_slot, slot
@@ -74,3 +76,17 @@ def test_tasks_whose_rules_fail_are_named_and_the_rest_are_written(tmp_path, cap
     assert "task wrong: its rule" in capsys.readouterr().err
     [(key, drawn)] = read_tasks(tmp_path / "out").tasks.items()
     assert (key, len(drawn.pairs), rule.fits(drawn.pairs)) == ("good", 4, True)
+
+
+def test_a_single_pair_reads_back_for_auditing_but_is_no_task(run, tmp_path):
+    out = export(run.path, tmp_path / "out", "pairs", pairs=1).folder
+    found = read_tasks(out).tasks
+    assert len(found) == 3
+    for key, task in found.items():
+        assert json.loads(json.dumps([task.pairs[0].to_json()])) == json.loads(
+            (out / f"{key}.json").read_text()
+        )
+    assert not audit(out).faults
+    for use in lambda: export(out, tmp_path / "arc"), lambda: score(out, "m"), lambda: load_reference(out):
+        with pytest.raises(InputError, match="a single pair"):
+            use()

@@ -64,7 +64,8 @@ def test_a_bad_pair_is_one_problem_with_its_place(tmp_path):
     [
         ({"s.jsonl": lines(*[{"demos": [], "query": []}] * 400)}, '"demos", "query"'),
         ({"s.jsonl": lines(*[{"prompt": "x", "completion": "y"}] * 400)}, '"prompt", "completion"'),
-        ({"s.json": {"a": {"demos": []}, "b": {"demos": []}}}, 'in the first of them "demos"'),
+        ({"s.json": {"a": {"demos": []}, "b": {"demos": []}}}, 'one level down "demos"'),
+        ({"s.json": [{"name": "a", "data": {"demos": []}}]}, '"name", "data", and one level down "demos"'),
         ({"s.json": {"train": RAW, "eval": RAW}}, '"train", "eval"'),
     ],
 )

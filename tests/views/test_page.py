@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+import visualize_tasks
 from arcgen.sets.review import rejected_ids
 from arcgen.sets.runfolder import RunFolder
 from arcgen.views.images import refresh_images
@@ -273,3 +274,13 @@ def test_from_the_page_to_a_replaced_task(page, tmp_path):
     names = [*(f"{key}.png" for key in ids), "index.html", "sheets/flood_fill_01.png"]
     assert visible_files(run / "images") == names
     assert contents(run / "images")["sheets/flood_fill_01.png"] != sheet
+
+
+@pytest.mark.parametrize("flags", [[], ["--blind"]])
+def test_a_list_of_one_pair_is_shown(page, tmp_path, flags):
+    path = tmp_path / "lone.json"
+    path.write_text(json.dumps([{"input": [[1, 0]], "output": [[0, 1]]}]))
+    assert visualize_tasks.main([str(path), "--out", str(tmp_path / "out"), *flags]) == 0
+    page.goto((tmp_path / "out" / "index.html").as_uri())
+    expect(page.locator(".thumbnail canvas")).to_have_count(1)
+    open_task(page, "lone")

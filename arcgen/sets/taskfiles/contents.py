@@ -164,9 +164,9 @@ def _object_entries(value: _Value) -> Iterator[Entry]:
 
 def _keys_found(content: dict[str, Any]) -> str:
     """An object's keys, and those of the first object in it, since its own may be mere ids."""
-    first = next(iter(content.values()))
-    inner = first[0] if isinstance(first, list) and first else first
-    below = f", and in the first of them {named_keys(inner)}" if isinstance(inner, dict) else ""
+    values = (value[0] if isinstance(value, list) and value else value for value in content.values())
+    inner = next((value for value in values if isinstance(value, dict)), None)
+    below = f", and one level down {named_keys(inner)}" if inner else ""
     return f"found the keys {named_keys(content)}{below}"
 
 

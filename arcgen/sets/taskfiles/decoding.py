@@ -140,8 +140,6 @@ def parse_pair_list(items: list[Any], task_id: str | None = None) -> Parsed:
         if len(items) > MAX_LISTED_PAIRS:
             limit = f"{len(items):,} pairs, and the limit is {MAX_LISTED_PAIRS:,}"
             raise MalformedError("too_many_pairs", limit)
-        if len(items) < 2:
-            raise MalformedError("no_train_pair", "a single pair; a task needs an example and a test")
         pairs = tuple(_listed_pair(item, f"pairs[{index}]") for index, item in enumerate(items))
         return Parsed(Task(pairs[:-1], pairs[-1:]), task_id, is_pair_list=True)
     except MalformedError as error:

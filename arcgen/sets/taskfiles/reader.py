@@ -57,6 +57,11 @@ class TaskSet:
             for run, tasks in parts.items()
         ]
 
+    def require_examples(self) -> None:
+        """A list of one pair can be drawn and audited, but is no task to score, match or hand out."""
+        if lone := next((key for key, task in self.tasks.items() if not task.train), None):
+            raise InputError(f"{self.name}: task {lone}: a single pair; a task needs an example and a test")
+
     def named(self, words: Iterable[str]) -> list[str]:
         """The good tasks among these ids, which may be joined by commas. An unknown id is an error."""
         known = self.tasks.keys() | {problem.task for problem in self.problems}

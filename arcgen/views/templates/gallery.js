@@ -34,11 +34,12 @@ const watcher = new IntersectionObserver(
 );
 
 function thumbnail(task) {
-  const [input, output] = task.train[0].map(unpack);
-  const across = (2 * THUMBNAIL_SIDE - 36) / (input[0].length + output[0].length);
-  const cell = Math.min(16, across, THUMBNAIL_SIDE / Math.max(input.length, output.length));
-  const [left, right] = [input, output].map((grid) => drawGrid(element("canvas"), grid, cell));
-  return element("div", { className: "thumbnail" }, left, arrow(), right);
+  // A list of one pair has no example, and the answer to its test stays hidden.
+  const grids = (task.train[0] ?? [task.test[0][0]]).map(unpack);
+  const across = (2 * THUMBNAIL_SIDE - 36) / grids.reduce((width, grid) => width + grid[0].length, 0);
+  const cell = Math.min(16, across, THUMBNAIL_SIDE / Math.max(...grids.map((grid) => grid.length)));
+  const [left, right] = grids.map((grid) => drawGrid(element("canvas"), grid, cell));
+  return element("div", { className: "thumbnail" }, left, arrow(), right ?? "?");
 }
 
 function mark(name) {
