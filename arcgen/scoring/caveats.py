@@ -54,7 +54,7 @@ def set_warnings(private: ScoredSet, reference: Reference, model: str | None, re
         )
     authors = run.report.get("models", {}).get("authors", [])
     if model and _bare_name(model) in map(_bare_name, authors):
-        yield f"{model} also authored this set. A model may find its own tasks easier, which hides a gap."
+        yield "This model also authored this set. A model may find its own tasks easier, which hides a gap."
 
 
 def result_warnings(report: Report, control: Control | None) -> Iterator[str]:

@@ -107,7 +107,7 @@ def _is_superseded(earlier: StoredScores, later: StoredScores) -> bool:
 
     def measurement(result: StoredScores) -> list[object]:
         tasks = [one.content for one in result.sets]
-        return [result.solver, result.model, result.settings, result.attempts, result.fingerprint, tasks]
+        return [result.who, result.settings, result.attempts, result.fingerprint, tasks]
 
     if measurement(earlier) != measurement(later):
         return False

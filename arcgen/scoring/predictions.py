@@ -22,7 +22,7 @@ def mark_submission(submission: Submission, scored: ScoredSet, attempts: int) ->
 
 def submission_warnings(submission: Submission, scored: ScoredSet, attempts: int) -> Iterator[str]:
     if submission.strangers:
-        yield f"ignored, as {scored.source.name} has no such task: {some(submission.strangers)}."
+        yield f"ids that the set lacks are ignored: {some(submission.strangers)}."
     last = _last_counted(submission, attempts)
     if max(submission.attempt_numbers, default=0) > last:
         yield f"attempts after attempt_{last} are ignored; --attempts sets how many count."

@@ -13,6 +13,7 @@ from arcgen.scoring.caveats import result_warnings, set_warnings
 from arcgen.scoring.control import Control, read_control
 from arcgen.scoring.cost import CostEstimate, estimate_cost
 from arcgen.scoring.folder import JOURNAL, output_folder, prepare, save_result
+from arcgen.scoring.paid import refuse_paying_twice
 from arcgen.scoring.ratings import common_scale
 from arcgen.scoring.report import Report, build_report
 from arcgen.scoring.sets import PRIVATE, ScoredSet, choose_sets
@@ -28,7 +29,7 @@ from arcgen.scoring.solvers import (
 )
 from arcgen.sets.reference import reference_for
 from arcgen.sets.runfolder import SEPARATED
-from arcgen.sets.scored import record_scoring, replaced_after_score
+from arcgen.sets.scored import SCORED, record_scoring, replaced_after_score
 from arcgen.sets.taskfiles import TaskSet, read_tasks
 
 _DEFAULTS = ScoreSettings()
@@ -94,11 +95,14 @@ def _set_up(tasks: str, solver: Solver, settings: ScoreSettings) -> _Setup:
     source = read_tasks(tasks, allow_bad_tasks=settings.allow_bad_tasks)
     for problem in source.problems:
         notice(f"Not scored: {problem.message}")
+    source.require_examples()
     reference = reference_for(source, settings.reference)
     scale = common_scale(source, reference)
     sets = choose_sets(source, reference, scale, settings)
     name, folder_name = default_names(solver)
     folder = output_folder(tasks, settings.out, settings.name or folder_name)
+    if isinstance(solver, EndpointOptions) and not settings.out:
+        refuse_paying_twice(folder, sets, solver)
     control = read_control(Path(settings.control), sets, reference, folder) if settings.control else None
     model = solver.model if isinstance(solver, EndpointOptions) else None
     replaced = replaced_after_score(source.run.path, _whole(source).tasks) if source.run else None
@@ -151,7 +155,5 @@ def _tell_run(setup: _Setup) -> list[str]:
             tasks = _whole(source).tasks
             record_scoring(source.run.path, setup.about["solver"], fingerprint(tasks.values()), tasks)
     except OSError as error:
-        return [
-            f"The run's card will not know of this score: cannot write {error.filename} ({error.strerror})."
-        ]
+        return [f"The run's card will not know of this score: cannot write {SCORED} ({error.strerror})."]
     return []

@@ -15,6 +15,7 @@ from arcgen.endpoint.options import EndpointOptions, endpoint_configured
 from arcgen.scoring.asking import Exam
 from arcgen.scoring.folder import JOURNAL, prepare
 from arcgen.scoring.outcomes import Results, TaskResult
+from arcgen.scoring.paid import server_mark, server_warnings
 from arcgen.scoring.predictions import mark_grid, mark_submission, refuse_other_sample, submission_warnings
 from arcgen.scoring.resume import SETTINGS, settings_entry
 from arcgen.scoring.sets import DISGUISED, PRIVATE, PUBLIC, ScoredSet
@@ -90,7 +91,9 @@ def solve_from_files(files: Predictions, sets: Mapping[str, ScoredSet], settings
         if name == PRIVATE and settings.limit:
             refuse_other_sample(path, submission, scored)
         results[name] = mark_submission(submission, scored, settings.attempts)
-        warnings += (f"{path}: {text}" for text in submission_warnings(submission, scored, settings.attempts))
+        # No warning names a path, since a comparison repeats them for publication.
+        notes = submission_warnings(submission, scored, settings.attempts)
+        warnings += (f"In the {name} predictions, {text}" for text in notes)
         if name == PRIVATE and submission.is_from_harness:
             warnings.append(_HARNESS_LOGS)
     return Solved(results, {"predictions": {name: str(path) for name, path in files.paths.items()}}, warnings)
@@ -117,9 +120,12 @@ def solve_with_model(
     prepare(folder)
     with Journal(folder / JOURNAL) as journal:
         endpoint = Endpoint(options, journal)
-        journal.append(SETTINGS, **settings_entry(tasks, settings, options))
+        journal.append(SETTINGS, **settings_entry(tasks, settings, options), server=server_mark())
         most = len(exam) * settings.attempts
         notice(f"Scoring {options.model} at {endpoint.url} on {sizes(sets)}: up to {most:,} replies.")
+        warnings = server_warnings(journal.entries(SETTINGS, "reply"), options.model)
+        for warning in warnings:
+            notice(f"warning: {warning}")
         stop = exam.ask(endpoint)
         if stop and not exam.has_replies:
             for earlier in journal.entries(SETTINGS)[-1:]:
@@ -131,7 +137,7 @@ def solve_with_model(
         "settings": options.measurement(),
         "usage": endpoint.usage.to_json(),
     }
-    return Solved(exam.results(), about, exam.warnings(), stop)
+    return Solved(exam.results(), about, [*warnings, *exam.warnings()], stop)
 
 
 def sizes(sets: Mapping[str, ScoredSet]) -> str:

@@ -65,6 +65,11 @@ class StoredScores(BaseModel):
     at_public_difficulty: StoredGap | None = None
 
     @property
+    def who(self) -> str:
+        """A model is the same under any name. Other solvers have only their names."""
+        return self.model or self.solver
+
+    @property
     def sets(self) -> list[StoredSet]:
         return [one for one in (self.private, self.public, self.disguised) if one]
 

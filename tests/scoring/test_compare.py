@@ -8,7 +8,7 @@ from arcgen.scoring.comparison.compare import compare
 from arcgen.scoring.comparison.trend import expectations
 from arcgen.scoring.score import score as score_solver
 from arcgen.scoring.settings import ScoreSettings
-from tests.scoring.sets import knowing, make_task, make_tasks, write_reference, write_run
+from tests.scoring.sets import knowing, make_task, make_tasks, write_predictions, write_reference, write_run
 
 pytestmark = pytest.mark.usefixtures("no_chart")
 ODD_NAME = "=SUM(A1)|<b>_x_ 50% $\\input{a}$ 模型\n\x1b"
@@ -99,3 +99,40 @@ def test_compare_takes_only_out(run, score):
     assert "needs --out" in score("--compare", run).err
     assert "leave out --limit" in score("--compare", run, "--out", "x", "--limit", 3).err
     assert "holds no scores.json" in score("--compare", run, "--out", "x").err
+
+
+def test_an_earlier_effort_has_its_row_and_what_is_left_out_is_named(run, theirs, server, score, no_figure):
+    def measure(effort, *flags):
+        assert score(run, "--model", "m", "--reasoning-effort", effort, *flags).status == 0
+
+    measure("none", "--limit", 2)
+    measure("low", "--attempts", 1)
+    measure("low")
+    server.key = {}
+    measure("high")
+    done = score("--compare", run, "--out", run / "paper")
+    with (run / "paper" / "comparison.csv").open(encoding="utf-8", newline="") as stream:
+        rows = {row["solver"]: (row["attempts"], float(row["private"])) for row in csv.DictReader(stream)}
+    assert rows == {"m (reasoning_effort low)": ("2", 1), "m (reasoning_effort high)": ("2", 0)}
+    [fewer_attempts, fewer_tasks] = [line for line in done.err.splitlines() if line.startswith("Left out")]
+    assert "has a later result" in fewer_attempts
+    assert "different private tasks" in fewer_tasks
+
+    folder = run / "scores" / "m"
+    named = compare([folder, folder / "earlier" / "2"], run / "paper")
+    assert sorted(row.attempts for row in named.rows) == [1, 2, 2]
+
+
+def test_what_is_published_names_no_local_path(run, tasks, theirs, server, score, no_figure, tmp_path):
+    home = tmp_path / "alice"
+    assert score(run, "--model", home / "weights.gguf").status == 0
+    private = write_predictions(home / "p.json", {"t0": tasks["t0"], "odd": tasks["t1"]}, ())
+    public = write_predictions(home / "q.json", theirs, ())
+    outs = [home / place / "out" for place in "ab"]
+    for out in outs:
+        assert score(run, "--predictions", private, "--public-predictions", public, "--out", out).status == 0
+    names = [row.name for row in compare([run, *outs], tmp_path / "paper").rows]
+    assert names == ["weights.gguf", "p.json (2)", "p.json (3)"]
+    texts = [(tmp_path / "paper" / f"comparison.{kind}").read_text("utf-8") for kind in ("md", "csv", "tex")]
+    assert "have no entry" in texts[0]
+    assert not any("alice" in text or "pytest" in text for text in texts)

@@ -94,7 +94,7 @@ def test_one_file_may_answer_both_sets_or_a_larger_one(run, tasks, theirs, score
     both = write_predictions(tmp_path / "p.json", tasks | theirs, theirs)
     assert score(run, "--predictions", both, "--public-predictions", both).status == 0
     assert (read_scores(run)["gap"], read_scores(run)["warnings"]) == (1, [])
-    assert "has no such task" in score(run, "--predictions", both, "--no-public").out
+    assert "ids that the set lacks" in score(run, "--predictions", both, "--no-public").out
 
 
 def test_a_turned_and_recoloured_training_task_is_a_public_one(run, tasks, mark):
