@@ -113,7 +113,7 @@ _PAIRS = re.compile(r"[\[\s]*[\[|] *-?[0-9]+ *[,|] *-?[0-9]+ *[\]|]")  # coordin
 _NOUN = r"(?<!of the )(?<!in the )(?<!put )\b(?:answer|output|result|solution|prediction|grid)(?: grid)?\b"
 _VERB = r"\b(?:get|gives?|yields?|obtain|produces?|becomes|end up with|it is)"
 _ANSWER = re.compile(rf"(?:{_NOUN}(?: is| \w+ be|(?: is| has| \(| \w+ be).*:)?|{_VERB})\W*$")
-_PART = re.compile(r"(?:st|second|third|th|middle|top|bottom|left|right|its) (?:row|column|corner)\b|row \d")
+_PART = re.compile(r"(?:first|second|third|last|middle|top|bottom|its) (?:row|column)\b|corner|row \d")
 _NOTE = re.compile(r"(?:changed (?:cell|pixel)s|positions|coordinates|confidence)(?: (?:of|in|are)\b.*)?\W*$")
 _INPUT = re.compile(r"^\W*(?:for \w+, )?(?:the )?(?:test |original )?input(?: grid)?(?: was| is)?\W*$")
 

@@ -100,7 +100,7 @@ ASIDES = [
     "Its top left corner is now:\n01\n34",
     "| from | to |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |",
     "For comparison, the input was:\n```\n000\n111\n222\n```",
-    "The first row alternates:\n`012`\n\nThe second row starts with the other colour:\n`345`\n\nThis matches.",
+    "The first row alternates:\n`012`\n\nThe second row starts with the other colour:\n`345`\n\nIt fits.",
     "7",
 ]
 
@@ -147,6 +147,7 @@ def test_a_bare_answer_outranks_fenced_working(lead):
         "After filling the cells:\n",
         "Count the cells of each colour:\n",
         "Final grid with the changed rows:\n",
+        "Keep only the longest row:\n",
         "Applying the same to the input:\n",
         "After cropping, the input is:\n",
     ],
