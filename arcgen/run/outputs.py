@@ -56,13 +56,19 @@ def write_outputs(run: Run, reference: Reference, author: Author, assessor: Asse
 
 
 def _own_ratings(run: Run, author: Author, task_set: TaskSet) -> Evidence | None:
-    """A run that goes on with another model keeps the earlier one's ratings until the new one has as many."""
+    """The author's, unless the report has ratings that a change of model or a damaged journal took away."""
     now = author.difficulty({kept.task_id: index for index, kept in run.ledger.kept.items()})
     with suppress(InputError):
         earlier = recorded_ratings(task_set)
-        if earlier and not (now and (now.rater == earlier.rater or len(now.tasks) >= len(earlier.tasks))):
+        if earlier and earlier.method == "rated" and (now is None or _knows_less(now, earlier)):
             return earlier
     return now
+
+
+def _knows_less(now: Evidence, earlier: Evidence) -> bool:
+    if now.rater == earlier.rater:
+        return now.tasks.keys() < earlier.tasks.keys()
+    return len(now.tasks) < len(earlier.tasks)
 
 
 def _later_ratings(task_set: TaskSet, reference: Reference) -> Evidence | None:

@@ -14,7 +14,6 @@ from arcgen.stats.verdicts import FAIL, MIN_VALUES, NOT_COMPARABLE, PASS, WARN, 
 
 UNKNOWN = "unknown"
 
-_MISSES = {WARN, FAIL}
 _HOW_TO_RATE = "label_eval_tasks.py --tasks rates a set"
 
 
@@ -146,11 +145,13 @@ def judge_difficulty(
         name: _gap(scale, ours, theirs, is_paired, _plan_gap(scale, planned, reference.ratings))
         for name, scale in SCALES.items()
     }
+    if is_untried:
+        figures = {name: _never_passed(gap, SCALES[name]) for name, gap in figures.items()}
     statuses = {gap.status for gap in figures.values()}
-    status = next(name for name in (FAIL, WARN, NOT_COMPARABLE, PASS) if name in statuses)
+    status = next((name for name in (FAIL, WARN, NOT_COMPARABLE, PASS) if name in statuses), WARN)
     summary = _summary(evidence.method, figures, len(ours))
-    if is_untried and not statuses & _MISSES:
-        status, summary = WARN, f"{summary} A forecast cannot show a match to this reference; {_HOW_TO_RATE}."
+    if is_untried:
+        summary += f" A forecast cannot show a match to this reference; {_HOW_TO_RATE}."
     return Difficulty(
         evidence.method,
         status,
@@ -202,13 +203,20 @@ def _status(size: float, margin: float, tolerance: float) -> str:
     return NOT_COMPARABLE if margin > 2 * tolerance else PASS
 
 
+def _never_passed(gap: Gap, scale: Scale) -> Gap:
+    """A warning beyond the tolerance, whatever the interval, and no verdict within it."""
+    if gap.status == FAIL or scale.tolerance is None:
+        return gap
+    return replace(gap, status=WARN if abs(gap.gap) > scale.tolerance else None)
+
+
 def _summary(method: str, figures: Mapping[str, Gap], count: int) -> str:
     level, score = (
         f"{scale.title} {scale.signed(figures[name].gap)} ({_interval(figures[name], scale)})"
         for name, scale in SCALES.items()
         if scale.tolerance
     )
-    missed = {name: gap for name, gap in figures.items() if gap.status in _MISSES}
+    missed = {name: gap for name, gap in figures.items() if gap.status in (WARN, FAIL)}
     if not missed and any(gap.status == NOT_COMPARABLE for gap in figures.values()):
         known = "ratings" if method == "rated" else "forecasts"
         return f"{count} {known} are too few to tell whether the set is as hard: {level}, {score}."

@@ -6,9 +6,11 @@ import shutil
 import pytest
 
 from arcgen.core.errors import InputError, Stopped
+from arcgen.core.rating import Rating
 from arcgen.plan import plan_from_json
 from arcgen.run.ledger import read_ledger
 from arcgen.run.lifecycle import generate, resume
+from arcgen.stats.difficulty import Evidence
 from arcgen.views.images import visualize
 from tests.helpers import DATA
 from tests.loopback import Loopback
@@ -174,8 +176,10 @@ def test_a_run_is_not_made_in_a_folder_that_is_handed_out(run, tmp_path):
     assert contents(blind) == before
 
 
-def test_a_finished_run_keeps_its_ratings_under_another_model(run, monkeypatch):
+@pytest.mark.parametrize("rater", [None, "another", "a *rater*"])
+def test_a_finished_run_keeps_the_ratings_that_its_author_has_lost(run, rater, monkeypatch):
     before = report_of(run)
-    monkeypatch.setattr(ScriptedAuthor, "difficulty", lambda self, kept: None)
+    left = rater and Evidence("rated", rater, {min(tasks_of(run)): Rating(5, 0)})
+    monkeypatch.setattr(ScriptedAuthor, "difficulty", lambda self, kept: left)
     assert resume(run).folder.report == before
     assert before["rater"] and all("anchor_rating" in slot for slot in before["slot_provenance"].values())

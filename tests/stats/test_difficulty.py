@@ -124,6 +124,8 @@ def test_a_share_that_no_task_has_is_still_uncertain(reference):
 def test_only_ratings_show_a_match_to_arc_agi_2(method, overall):
     harder = load_reference("arc-agi-2/eval")
     evidence = Evidence(method, None, harder.ratings, harder.ratings)
-    assert compare(harder.tasks, harder, (), evidence).overall == overall
+    comparison = compare(harder.tasks, harder, (), evidence)
+    assert comparison.overall == overall
+    assert any("PASS" in row for row in comparison.difficulty.figure_rows()) == (overall == "PASS")
     unrated = replace(harder, ratings={}, rater=None)
     assert compare(harder.tasks, unrated, (), Evidence(method, None, harder.ratings)).overall == overall
