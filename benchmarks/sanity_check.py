@@ -15,7 +15,7 @@ from arcgen.sets.public import load_public
 from arcgen.sets.reference import Reference, load_reference
 from arcgen.stats.difficulty import Evidence, judge_difficulty
 from arcgen.stats.sanity import compare
-from arcgen.stats.verdicts import FAIL, PASS, WARN
+from arcgen.stats.verdicts import FAIL, NOT_COMPARABLE, PASS, WARN
 
 
 def shuffled(task: Task, rng: random.Random) -> Task:
@@ -69,8 +69,10 @@ def main(draws: int) -> None:
         for shift in (0, 0.5):
             cases[f"{n} ratings, {shift} of a level harder"] = partial(rated, reference, n, shift, rng)
     counts = {name: Counter(case() for _ in range(draws)) for name, case in cases.items()}
-    rows = [[name, count[PASS], count[WARN], count[FAIL]] for name, count in counts.items()]
-    show_table(f"Verdicts in {draws} draws", ["Set", PASS, WARN, FAIL], rows)
+    rows = [
+        [name, count[PASS], count[WARN], count[FAIL], count[NOT_COMPARABLE]] for name, count in counts.items()
+    ]
+    show_table(f"Verdicts in {draws} draws", ["Set", PASS, WARN, FAIL, "Too few"], rows)
     for name in ("arc-agi-1/train", "arc-agi-2/eval"):
         comparison = compare(load_public(name), reference)
         result(f"{name}: {comparison.overall}. {comparison.summary}")

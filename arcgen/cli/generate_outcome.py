@@ -1,6 +1,7 @@
 """The generators' closing messages."""
 
 import math
+import os
 import shlex
 import sys
 from collections import Counter
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from arcgen.run.lifecycle import Outcome
 
 _SLOTS_LISTED = 20
+_GENERATORS = {"demo_tasks.py": "generate_tasks_stratified.py", "arcgen-demo": "arcgen-stratify"}
 # Room for a program and for the reasoning before it.
 _ROOMY_OUTPUT_TOKENS = 16_000
 
@@ -74,9 +76,14 @@ def _explain_unfinished(outcome: "Outcome") -> None:
         flags.append(f"--max-output-tokens {limit}")
     elif spent:
         flags.append(f"--max-rounds {2 * outcome.max_rounds}")
-    script = shlex.quote(sys.argv[0])
-    program = f"python {script}" if sys.argv[0].endswith(".py") else script
-    notice(f"To continue: {program} {' '.join(flags)}")
+    notice(f"To continue: {_generator_command()} {' '.join(flags)}")
+
+
+def _generator_command() -> str:
+    """The script as it was called, or its generator in place of the demo, which resumes nothing."""
+    folder, name = os.path.split(sys.argv[0])
+    script = shlex.quote(os.path.join(folder, _GENERATORS.get(name, name)))  # noqa: PTH118 (Path drops "./")
+    return f"python {script}" if name.endswith(".py") else script
 
 
 def _higher_budgets(outcome: "Outcome") -> list[str]:

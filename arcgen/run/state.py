@@ -3,10 +3,7 @@
 import itertools
 import json
 import re
-import signal
-import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +11,7 @@ from typing import Any, Self
 from arcgen import __version__
 from arcgen.authors.author import Attempt, Candidate
 from arcgen.core.errors import InputError
+from arcgen.core.interrupts import ctrl_c_held
 from arcgen.core.journal import Entry, Journal
 from arcgen.core.seeds import derive_seed
 from arcgen.core.storage import make_private, write_file
@@ -157,7 +155,7 @@ class Run:
         self.record({"kind": FINISHED})
 
     def record(self, entry: Entry, *, durable: bool = True) -> None:
-        with _ctrl_c_held():
+        with ctrl_c_held():
             self.journal.write(entry, durable=durable)
             self.ledger.apply(entry)
 
@@ -171,22 +169,6 @@ def _attempt_keys(reply: Entry) -> list[str]:
     if reply["job"] == "ideas":
         return list(reply["context"])
     return re.findall(r"^(?:program|grids)/(\d+\.\d+)", reply["key"])
-
-
-@contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """Let Ctrl-C through only afterwards. It never interrupts any thread but the main one."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    held: list[int] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if held:
-        signal.raise_signal(signal.SIGINT)
 
 
 def _mark_unfinished(folder: RunFolder) -> None:

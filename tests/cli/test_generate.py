@@ -7,6 +7,7 @@ import demo_tasks
 import generate_tasks
 import generate_tasks_stratified
 from arcgen import __version__
+from arcgen.run.loop import Pipeline
 from arcgen.run.settings import Settings
 from tests.loopback import Loopback
 from tests.run.runs import small_plan, use
@@ -123,3 +124,10 @@ def test_a_dry_run_says_what_the_built_in_rules_cannot_do(flags, warning, capsys
     assert status_of(generate_tasks_stratified.main, *flags, "--dry-run-plan") == 0
     said = capsys.readouterr().out
     assert warning in said if warning else "rules cannot" not in said
+
+
+def test_an_unfinished_demo_names_a_script_that_can_continue_it(monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["tools/demo_tasks.py"])
+    monkeypatch.setattr(Pipeline, "fill", lambda self: None)
+    assert status_of(demo_tasks.main) == 1
+    assert "To continue: python tools/generate_tasks_stratified.py --resume" in capsys.readouterr().err

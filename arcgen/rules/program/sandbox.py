@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 from pydantic_monty import Monty, MontyCrashedError, MontySession, OSPolicy, ResourceLimits
 from pydantic_monty._binary import find_monty_binary
 
+from arcgen.core.interrupts import ctrl_c_held
 from arcgen.core.processes import core_count
 from arcgen.core.storage import write_file
 from arcgen.rules.rule import RuleError
@@ -63,7 +64,8 @@ def in_session(snapshot: bytes | None, seconds: float, work: Callable[[Session],
     crashes = 0
     while crashes < _CRASHES_TO_CONVICT:
         try:
-            with _pool().checkout(limits=limits, os_policy=_POLICY) as monty:
+            # The client swallows a KeyboardInterrupt that is raised while it runs.
+            with ctrl_c_held(), _pool().checkout(limits=limits, os_policy=_POLICY) as monty:
                 if snapshot:
                     monty.load_session(snapshot)
                 return work(Session(monty))

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import pytest
 from arcgen.rules.program import rule as program_module
 from arcgen.rules.program.execution import Budget
 from arcgen.rules.program.rule import ProgramRule
+from arcgen.rules.program.sandbox import in_session
 from arcgen.rules.rule import RuleError
 from tests.helpers import ROOT, grid
 from tests.rules.program.programs import DRAW, program
@@ -209,3 +211,17 @@ def test_a_worker_that_dies_for_lack_of_memory_prints_nothing():
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
     )
     assert "was terminated" in ended.stdout and not ended.stderr
+
+
+@pytest.mark.parametrize("text", ["sum(range(2_000_000))", "sum(range(2_000_000)) / 0"])
+def test_ctrl_c_is_not_lost_while_a_program_runs(text):
+    def work(session):
+        timer = threading.Timer(0.002, signal.raise_signal, [signal.SIGINT])
+        timer.start()
+        try:
+            session.run(text)
+        finally:
+            timer.join()
+
+    with pytest.raises(KeyboardInterrupt):
+        in_session(None, 5, work)
