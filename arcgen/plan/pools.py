@@ -50,4 +50,5 @@ def mechanic_pool(reference: Reference, mechanic: str) -> Pool:
     fitting = tuple(key for key in slots if key not in own and slots[key].shape_relation in relations)
     [(commonest, _)] = Counter(sorted(reference.categories.get(key, "") for key in own)).most_common(1)
     related = tuple(key for key in fitting if reference.categories.get(key) == commonest)
-    return Pool(own, related if len(own) + len(related) >= MIN_ANCHORS else fitting)
+    others = tuple(key for key in slots if key not in own)
+    return Pool(own, next((keys for keys in (related, fitting) if len(own + keys) >= MIN_ANCHORS), others))
