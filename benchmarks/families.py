@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from time import process_time
 
-from arcgen.authors.builtin.compose import choose_recipe
+from arcgen.authors.builtin.recipes import choose_recipe
 from arcgen.core.slots import Slot
 from arcgen.core.tasks import Task, shape
 from arcgen.core.taxonomy import MECHANICS

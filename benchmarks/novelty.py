@@ -12,7 +12,7 @@ from time import process_time
 
 import numpy as np
 
-from arcgen.authors.builtin.compose import choose_recipe
+from arcgen.authors.builtin.recipes import choose_recipe
 from arcgen.core.slots import Slot
 from arcgen.core.tasks import Grid, Pair, Task, freeze
 from arcgen.core.terminal import show_table

@@ -14,14 +14,13 @@ from arcgen.authors.author import NO_FAMILY_FITS
 from arcgen.authors.builtin.ranking import Order, Prospect, prospects
 from arcgen.authors.builtin.recipes import choose_recipe
 from arcgen.core.tasks import Pair, colors, shape, shape_relation
+from arcgen.gates.draws import PairSource
 from arcgen.gates.proof import Proof, prove
 from arcgen.rules.builtin.likeness import Aim, Brief
 from arcgen.rules.builtin.recipe import Recipe, RecipeRule
 from arcgen.rules.rejection import Rejection
 from arcgen.rules.rule import Draw
 from arcgen.sets.reference import Reference
-
-__all__ = ["choose_recipe", "compose"]
 
 _DRAWS_PER_TRIAL = 4
 _SHORTLIST = 8
@@ -42,8 +41,11 @@ def compose(order: Order, reference: Reference | None = None) -> tuple[RecipeRul
         for _, rule in sorted(shortlist, key=lambda entry: entry[0]):
             with suppress(Rejection):
                 proof = prove(rule, order.slot, rng.getrandbits(63), reference)
-                if rule.is_shown_by(proof.task):
-                    return rule, proof
+                # An audit has the recipe without its brief, and so may draw more different answers.
+                stored = RecipeRule(rule.recipe)
+                source = PairSource(stored, proof.task.palette, order.slot.density)
+                if stored.is_shown_by(proof.task) and not source.gives_answer_away(proof.task):
+                    return stored, proof
     raise Rejection(NO_FAMILY_FITS)
 
 

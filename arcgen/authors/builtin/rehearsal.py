@@ -94,8 +94,9 @@ def _out_of_reach(rehearsal: Rehearsal) -> str | None:
     means = _means(rehearsal.ratings)
     (level, got_level), (score, got_score) = means["level"], means["forecast_score"]
     return (
-        f"The built-in rules cannot reach this plan's difficulty. It asks for a mean level of {level:.1f} "
-        f"and a forecast score of {score:.0f}%; expect about {got_level:.1f} and {got_score:.0f}%. "
+        f"The built-in rules cannot reach this plan's difficulty. The slots that they can fill ask for a "
+        f"mean level of {level:.1f} and a forecast score of {score:.0f}%; "
+        f"expect about {got_level:.1f} and {got_score:.0f}%. "
         f"The set will be {'easier' if got_level < level else 'harder'} than its reference, so the two "
         "scores cannot be compared. Let a model write the rules."
     )

@@ -56,7 +56,7 @@ class FilledSheet(Family):
         across = across - (down // rows if self.fill == "trail" else 0)
         band, post = down // rows, across // cols
         shown = {"diagonal": band == post, "sides": (band == 0) | (post == 0), "trail": post == 0}[self.fill]
-        return np.where(shown, grid[down % rows, across % cols], 0)
+        return np.asarray(np.where(shown, grid[down % rows, across % cols], 0))
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ class CommonestColor(Family):
         common = main_ink(grid)
         own = grid == common
         if self.effect == "traded":
-            rare = best(inks(grid), lambda ink: -np.count_nonzero(grid == ink))
+            rare = best(inks(grid), lambda ink: -int(np.count_nonzero(grid == ink)))
             return np.where(own, rare, np.where(grid == rare, common, grid))
         if self.effect == "last":
             return np.take_along_axis(grid, own.argsort(axis=1, kind="stable"), axis=1)
@@ -188,7 +188,7 @@ class FullestRow(Family):
         return stage.grid
 
     def apply(self, grid: Canvas) -> Canvas:
-        fullest = best(range(len(grid)), lambda row: np.count_nonzero(grid[row]))
+        fullest = best(range(len(grid)), lambda row: int(np.count_nonzero(grid[row])))
         if self.effect == "raised":
             grid[[0, fullest]] = grid[[fullest, 0]]
             return grid
