@@ -86,10 +86,8 @@ def test_a_full_set_has_400_different_rules_and_audits_clean(command):
     assert report["overall"] == "PASS"
     gaps = {name: figure["gap"] for name, figure in report["difficulty"]["figures"].items()}
     assert abs(gaps["forecast_score"]) < 3 and abs(gaps["level"]) < 0.15 and abs(gaps["share_plain"]) < 7
-    # With even mechanics twice as many slots move, and within smaller pools.
-    tolerance = 0.01 if "--mechanics" in command else 0.005
     for name in ("mean_area", "mean_rows", "mean_cols", "mean_colors"):
-        assert report["generated_stats"][name] == pytest.approx(report["eval_stats"][name], rel=tolerance)
+        assert report["generated_stats"][name] == pytest.approx(report["eval_stats"][name], rel=0.005)
     outputs = [area(pair.output) for task in tasks_of(folder).values() for pair in Task.from_json(task).pairs]
     public = [area(pair.output) for task in load_reference().tasks.values() for pair in task.pairs]
     assert fmean(outputs) == pytest.approx(fmean(public), rel=0.1)

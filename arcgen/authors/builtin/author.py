@@ -33,6 +33,7 @@ _FAMILY_SHARE_OF_MECHANIC = 0.24
 # What a family costs once it is full; the first of its tasks is free.
 _FULL_FAMILY_COST = 6.0
 _SEARCHES_PER_ANCHOR = 2
+_LARGE_AREA = 225
 # With more, attempts often choose the same rule. The main process could not keep more workers busy.
 _MOST_AT_ONCE = 8
 
@@ -63,6 +64,9 @@ class BuiltinAuthor(Author):
     def priority(self, slot: Slot) -> tuple[float, ...]:
         """Slots that few families fit come first, while those families still have room."""
         smallest = min(math.prod(shapes[0]) for shapes in slot.pair_shapes)
+        # If one of these has to move, the set loses many cells, which only later moves can bring back.
+        if smallest >= _LARGE_AREA and slot.shape_relation != "same_size":
+            return (0,)
         return (min(smallest, 150) * min(len(slot.palette), 4) * (1 + (slot.shape_relation == "same_size")),)
 
     def check(self, candidate: Candidate) -> None:
