@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arcgen.sets.public import load_public
 from arcgen.sets.records import grid_text
 from taskspec import is_grid, post_process
 from tests.helpers import DATA, grid
@@ -108,6 +109,12 @@ ASIDES = [
 @pytest.mark.parametrize("name", CASES["replies"])
 def test_replies_that_all_mean_one_grid(name):
     assert extract(CASES["replies"][name]) == ANSWER
+
+
+def test_model_written_replies_to_public_tasks_stay_read():
+    tasks = load_public("arc-agi-1/train")
+    for row in map(json.loads, (DATA / "solver_replies.jsonl").read_text(encoding="utf-8").splitlines()):
+        assert extract(row["reply"]) == grid_text(tasks[row["task"]].test[0].output), row["task"]
 
 
 @pytest.mark.parametrize("later", FRAGMENTS + ASIDES)
