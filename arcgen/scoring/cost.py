@@ -39,7 +39,8 @@ class CostEstimate:
         if not most.calls:
             yield "Every reply is already in the journal, so no call is needed."
             return
-        yield f"Calls still to make: {least.calls:,} to {most.calls:,}, since none follows a right answer."
+        why = ", since none follows a right answer" if least.calls < most.calls else ""
+        yield f"Calls still to make: {_range('{:,}', least.calls, most.calls)}{why}."
         yield f"Input tokens: {least.input_tokens:,} to {most.input_tokens:,}."
         yield f"Output tokens for the answers alone: {least.output_tokens:,} to {most.output_tokens:,}."
         if not price:
@@ -48,9 +49,13 @@ class CostEstimate:
         low, high = (price.cost(load.input_tokens, load.output_tokens) for load in (least, most))
         yield f"Cost without reasoning: ${low:,.2f} to ${high:,.2f}."
         low, high = (price.cost(0, load.calls * _REASONING_TOKENS) for load in (least, most))
-        yield f"Every {_REASONING_TOKENS:,} tokens of reasoning a call add ${low:,.2f} to ${high:,.2f}."
+        yield f"Every {_REASONING_TOKENS:,} tokens of reasoning a call add {_range('${:,.2f}', low, high)}."
         if self.options.service_tier == FLEX:
             yield "The calls that the flex tier serves cost half of this."
+
+
+def _range(form: str, low: float, high: float) -> str:
+    return " to ".join(dict.fromkeys(map(form.format, (low, high))))
 
 
 def estimate_cost(
