@@ -1,8 +1,6 @@
 """Running text in pydantic-monty, an interpreter with no files, environment, network or subprocesses."""
 
 import atexit
-import os
-import shlex
 import sys
 import threading
 from collections.abc import Callable
@@ -10,16 +8,12 @@ from contextlib import ExitStack
 from datetime import datetime
 from functools import cache
 from importlib.util import find_spec
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from pydantic_monty import Monty, MontyCrashedError, MontySession, OSPolicy, ResourceLimits
-from pydantic_monty._binary import find_monty_binary
 
 from arcgen.core.interrupts import ctrl_c_held
 from arcgen.core.processes import core_count
-from arcgen.core.storage import write_file
 from arcgen.rules.rule import RuleError
 
 MEMORY_MB = 64
@@ -93,22 +87,8 @@ def _start_pool() -> Monty:
     stack = ExitStack()
     atexit.register(stack.close)
     pool = Monty(
-        binary_path=_quiet_launcher(Path(stack.enter_context(TemporaryDirectory(prefix="arcgen-")))),
         max_processes=core_count(),
         execution_clock="cpu" if _CPU_CLOCK else "wall",
         request_timeout=_HUNG_SECONDS,
     )
     return stack.enter_context(pool)
-
-
-def _quiet_launcher(folder: Path) -> Path | None:
-    """A worker that runs out of memory says so on our stderr, and the client has no option against it."""
-    launcher = folder / "monty"
-    write_file(
-        launcher,
-        os.fsencode(f'#!/bin/sh\nexec {shlex.quote(find_monty_binary())} "$@" 2>/dev/null\n'),
-        durable=False,
-    )
-    launcher.chmod(0o700)
-    # Some systems allow no program in the temporary folder.
-    return launcher if os.name == "posix" and os.access(launcher, os.X_OK) else None

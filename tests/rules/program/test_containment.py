@@ -200,19 +200,6 @@ def test_workers_end_when_their_process_is_killed(busy_process):
         time.sleep(0.05)
 
 
-def test_a_worker_that_dies_for_lack_of_memory_prints_nothing():
-    # In a new process, because a worker keeps the stderr that it was started with.
-    script = (
-        "from arcgen.rules.program.sandbox import in_session\n"
-        "try: in_session(None, 5, lambda session: session.run('([0] * 3_000_000)[::-1]'))\n"
-        "except Exception as error: print(error)"
-    )
-    ended = subprocess.run(
-        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
-    )
-    assert "was terminated" in ended.stdout and not ended.stderr
-
-
 @pytest.mark.parametrize("text", ["sum(range(2_000_000))", "sum(range(2_000_000)) / 0"])
 def test_ctrl_c_is_not_lost_while_a_program_runs(text):
     def work(session):
