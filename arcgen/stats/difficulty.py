@@ -97,6 +97,18 @@ class Difficulty:
     def show_figures(self) -> None:
         if rows := self.figure_rows():
             show_table(f"Difficulty of {self.tasks:,} tasks, {self.source}", rows[0], rows[1:])
+            result(self.figures_note)
+
+    @property
+    def figures_note(self) -> str:
+        note = "A higher level is harder. The score is forecast for mid-strength models of late 2024."
+        if self._plan_has_gap:
+            note += " The gap includes the plan's own, which lies between its anchors and the reference."
+        return note
+
+    @property
+    def _plan_has_gap(self) -> bool:
+        return any(abs(gap.plan_gap) > 1e-9 for gap in self.figures.values())
 
     def figure_rows(self) -> list[list[str]]:
         """The table, header first; empty if the difficulty is unknown."""
@@ -109,7 +121,7 @@ class Difficulty:
             means = (f"{value:{scale.style}}{scale.unit}" for value in (gap.baseline, gap.this_set))
             gaps = (scale.signed(value) for value in (gap.plan_gap, gap.gap))
             rows.append([scale.title, *means, *gaps, _interval(gap, scale), in_words(gap.status)])
-        if not any(abs(gap.plan_gap) > 1e-9 for gap in self.figures.values()):
+        if not self._plan_has_gap:
             rows = [row[:3] + row[4:] for row in rows]
         return rows
 

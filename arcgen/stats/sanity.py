@@ -5,7 +5,7 @@ Tasks are the unit of every test, because the grids of one task are far from ind
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from arcgen.core.slots import Slot
 from arcgen.core.tasks import Task
@@ -33,6 +33,11 @@ class Comparison:
     difficulty: Difficulty
     reference: ReferenceId
 
+    figures_note: ClassVar[str] = (
+        "A check compares whole distributions and allows for chance, so a mean that a few tasks sway can be "
+        "far off and pass. Structure runs from 0 for noise to 1 for solid blocks."
+    )
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"reference": self.reference.to_json()}
 
@@ -40,6 +45,7 @@ class Comparison:
         """Print the tables of figures and of difficulty, and the verdict."""
         if rows := self.figure_rows():
             show_table(f"Match to {self.reference.title}", rows[0], rows[1:])
+            result(self.figures_note)
             self.difficulty.show_figures()
         result(f"\nSanity check: {self.overall}. {self.summary}")
 

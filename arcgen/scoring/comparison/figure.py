@@ -34,7 +34,7 @@ def _draw_solver(axes: Axes, row: Row, index: int) -> tuple[Artist, str]:
     color, marker = _COLORS[index % len(_COLORS)], _MARKERS[index % len(_MARKERS)]
     (x, *across), (y, *upright) = (100 * np.array(figure) for figure in (row.public, row.private))
     for line in ((across, [y, y]), ([x, x], upright)):
-        axes.plot(*line, color=color, linewidth=0.7, alpha=0.7)
+        axes.plot(*line, color=color, linewidth=0.7, alpha=0.7, zorder=2.9, clip_on=False)
     [dot] = axes.plot(
         x, y, marker, color=color, markersize=4.5, mec="white", mew=0.4, zorder=3, clip_on=False
     )
@@ -45,7 +45,8 @@ def _draw_solver(axes: Axes, row: Row, index: int) -> tuple[Artist, str]:
 
 def _draw_lines(axes: Axes, comparison: Comparison) -> list[tuple[Artist, str]]:
     [equal] = axes.plot([0, 100], [0, 100], color=FAINT, linewidth=0.7, linestyle=(0, (4, 3)), zorder=1.9)
-    keys: list[tuple[Artist, str]] = [(equal, "Equal scores")]
+    [bars] = axes.plot([], [], "+", markersize=9, mec=FAINT, mew=0.7)
+    keys: list[tuple[Artist, str]] = [(bars, "95% intervals"), (equal, "Equal scores")]
     if trend := comparison.trend:
         scores = [row.public.value for row in comparison.rows]
         public = np.linspace(min(scores), max(scores), 50)
