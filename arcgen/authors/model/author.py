@@ -29,6 +29,9 @@ _SHIFT = "level_shift"
 # A steered run has at most a third of its slots under way, so that most requests can learn from ratings.
 _WAVES = 3
 _SMALLEST_WAVE = 16
+# Where this many slots still come later, the first wave may have this many attempts for each worker.
+_ENOUGH_TO_STEER = 200
+_BUSY_WAVE = 3
 _AVOID_RECENT = 10
 # With a fair model (one attempt in five kept), this many failures in a row come once in 1,200 tasks.
 _PATIENCE = 32
@@ -61,7 +64,8 @@ class ModelAuthor(Author):
         self._pool = WorkerPool(2 * self._workers)
         self.window = self.attempts_per_worker * self._workers
         if self._pilot:
-            self.window = min(self.window, max(_SMALLEST_WAVE, math.ceil(len(slots) / _WAVES)))
+            keeps_busy = min(_BUSY_WAVE * self._workers, len(slots) - _ENOUGH_TO_STEER)
+            self.window = min(self.window, max(_SMALLEST_WAVE, math.ceil(len(slots) / _WAVES), keeps_busy))
         self._kept_sentences: defaultdict[str, list[str]] = defaultdict(list)
         self._collisions: dict[int, str] = {}
 
