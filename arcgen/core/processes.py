@@ -9,6 +9,8 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+from arcgen.core.tuning import tune_process
+
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
@@ -39,6 +41,7 @@ def parallel_map(
 
 
 def _follow_parent() -> None:
+    tune_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -11,6 +11,7 @@ from time import monotonic
 from typing import TextIO
 
 from arcgen.core.errors import ArcgenError
+from arcgen.core.tuning import tune_process
 
 Main = Callable[[Sequence[str] | None], int]
 ShowProgress = Callable[[int, str], None]
@@ -90,6 +91,7 @@ def command(main: Main) -> Callable[..., int]:
 
     @functools.wraps(main)
     def run(argv: Sequence[str] | None = None) -> int:
+        tune_process()
         try:
             return main(argv)
         except ArcgenError as error:

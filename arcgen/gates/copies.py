@@ -8,8 +8,8 @@ from functools import cache
 from itertools import groupby
 from threading import Lock
 
+from arcgen.core.cells import Cells, as_cells
 from arcgen.core.tasks import Grid, Pair, Task, area, shape
-from arcgen.gates.signatures import Cells, as_cells
 from arcgen.rules.builtin.parts.canvas import turns_and_flips
 from arcgen.sets.public import PUBLIC_SETS, load_public
 

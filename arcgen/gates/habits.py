@@ -7,8 +7,9 @@ from operator import and_, or_
 
 import numpy as np
 
+from arcgen.core.cells import as_cells
 from arcgen.core.tasks import Pair
-from arcgen.gates.signatures import as_cells, contains
+from arcgen.gates.signatures import contains
 
 
 class Habit(IntFlag):

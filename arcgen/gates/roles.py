@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
+from arcgen.core.cells import Cells, as_cells
 from arcgen.core.tasks import Pair
-from arcgen.gates.signatures import Cells, as_cells
 
 # A row for each colour. The first number is the share of inputs that have it.
 Roles = NDArray[np.float64]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
+from arcgen.core.cells import as_cells
 from arcgen.core.tasks import Grid, Pair, Task, freeze, shape
-from arcgen.gates.signatures import as_cells
 from arcgen.rules.builtin.parts.canvas import turns_and_flips
 
 _Move = Callable[[Grid], Grid]

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from arcgen.core.tasks import Grid, Pair
+from arcgen.core.cells import Cells, as_cells
+from arcgen.core.tasks import Pair
 
-Cells = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Signature = NDArray[np.float32]
 
@@ -17,10 +17,6 @@ _EIGHT_WAYS = np.ones((3, 3), bool)
 _BITS = 1 << np.arange(10, dtype=np.uint16)
 # Pairs whose cells cannot be compared one by one have zeros for the last features.
 _LENGTH = 86
-
-
-def as_cells(grid: Grid) -> Cells:
-    return np.frombuffer(b"".join(map(bytes, grid)), np.uint8).reshape(len(grid), -1)
 
 
 def signature(pairs: Sequence[Pair]) -> Signature:

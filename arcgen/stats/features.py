@@ -6,13 +6,11 @@ from functools import lru_cache
 from statistics import fmean
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 
-from arcgen.core.tasks import Grid, Task, shape
+from arcgen.core.cells import Cells, as_cells
+from arcgen.core.tasks import Task
 from arcgen.stats.measures import FIGURE_NAMES, Figures, Measures, mean, set_figures
-
-Cells = NDArray[np.uint8]
 
 # The figures of what grids show, which no slot fixes.
 CONTENT_NAMES = {
@@ -80,9 +78,9 @@ FEATURES = {
 @lru_cache(maxsize=8192)
 def profile(task: Task) -> Profile:
     measures = Measures.of_task(task)
-    inputs = [_cells(pair.input) for pair in task.pairs]
+    inputs = [as_cells(pair.input) for pair in task.pairs]
     pairs = [
-        (cells, _cells(pair.output)) for cells, pair in zip(inputs, task.pairs, strict=True) if pair.output
+        (cells, as_cells(pair.output)) for cells, pair in zip(inputs, task.pairs, strict=True) if pair.output
     ]
     same_size = measures.shape_relation == "same_size"
     return Profile(
@@ -103,10 +101,6 @@ def profile_figures(profiles: Sequence[Profile]) -> Figures:
 
 def _rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 2)
-
-
-def _cells(grid: Grid) -> Cells:
-    return np.frombuffer(b"".join(map(bytes, grid)), np.uint8).reshape(shape(grid))
 
 
 def object_sizes(cells: Cells) -> list[int]:

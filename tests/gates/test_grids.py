@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arcgen.core.cells import as_cells
 from arcgen.core.tasks import NO_OUTPUT, Pair, Task, freeze
 from arcgen.gates.copies import RICH_BITS, Copy, PairIndex, richness
 from arcgen.gates.shortcuts import Shortcut, fitting_shortcuts
-from arcgen.gates.signatures import as_cells
 from arcgen.gates.structure import structure_flaws
 from arcgen.rules.builtin.parts.canvas import turns_and_flips
 from tests.gates.rules import shear, speckled, task

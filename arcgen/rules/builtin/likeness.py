@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from arcgen.core.cells import as_cells
 from arcgen.core.tasks import Pair, Shape, shape
 from arcgen.rules.builtin.parts.canvas import FOUR_WAYS, Canvas, Mask
 from arcgen.stats.features import object_sizes
@@ -52,7 +53,7 @@ class Aim(NamedTuple):
 
     @classmethod
     def of(cls, pair: Pair) -> Self:
-        before, after = np.array(pair.input), np.array(pair.output)
+        before, after = as_cells(pair.input), as_cells(pair.output)
         axis = next((axis for axis in (1, 0) if (before == np.flip(before, axis)).all()), None)
         return cls(shape(pair.input), pair_look(before, after), len(np.union1d(before, after)) - 1, axis)
 

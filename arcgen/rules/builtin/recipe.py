@@ -12,6 +12,7 @@ from string import Template
 import numpy as np
 
 from arcgen import __version__
+from arcgen.core.cells import as_cells
 from arcgen.core.source import RuleSource
 from arcgen.core.tasks import COLOR_NAMES, MAX_SIDE, Grid, Pair, Task, freeze
 from arcgen.rules.builtin.catalog import named_colors
@@ -131,7 +132,7 @@ class RecipeRule(Rule):
             yield replace(self.recipe, view=view)
 
     def _own(self, grid: Grid) -> Canvas:
-        return np.ascontiguousarray(self.recipe.view.undo(self.recipe.swap_background[np.array(grid)]))
+        return self.recipe.swap_background.take(self.recipe.view.undo(as_cells(grid)))
 
     def _shown(self, grid: Canvas) -> Grid:
         return freeze(self.recipe.swap_background[self.recipe.view.show(grid.astype(int))].tolist())
