@@ -106,6 +106,10 @@ class Author(ABC):
         """What the user should know before these open slots are started, also in a dry run."""
         return None
 
+    def warm_up(self, slot_count: int) -> None:
+        """Begin any slow set-up in the background, since this many slots are about to be started."""
+        return
+
     def priority(self, slot: Slot) -> tuple[float | str, ...]:
         """Slots are started from the lowest value up."""
         return ()

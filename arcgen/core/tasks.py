@@ -82,7 +82,7 @@ def area(grid: Grid) -> int:
 
 def colors(*grids: Grid) -> frozenset[int]:
     """The non-zero colours in these grids."""
-    return frozenset(chain.from_iterable(chain.from_iterable(grids))) - {0}
+    return frozenset().union(*chain.from_iterable(grids)) - {0}
 
 
 def density(grid: Grid) -> float:

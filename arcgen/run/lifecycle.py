@@ -197,8 +197,6 @@ def _complete(
     stopped: Stopped | KeyboardInterrupt | None = None
     comparison = None
     before = run.ledger.tasks
-    if run.open_slots and (forecast := author.forecast_notice([run.plan.slots[i] for i in run.open_slots])):
-        notice(forecast)
     with Assessor(
         reference, local_slots=len(run.open_slots) * (run.settings.author == "builtin")
     ) as assessor:

@@ -10,7 +10,7 @@ from arcgen.authors.author import Attempt, Author, Candidate, Failure
 from arcgen.core.errors import Stopped
 from arcgen.core.seeds import derive_seed
 from arcgen.core.slots import Slot
-from arcgen.core.terminal import ShowProgress, progress
+from arcgen.core.terminal import ShowProgress, notice, progress
 from arcgen.endpoint.client import DRAIN_SECONDS
 from arcgen.endpoint.faults import RequestFailed
 from arcgen.endpoint.workers import wait_for
@@ -49,6 +49,7 @@ class Pipeline:
         run = self._run
         self._author.fix([index for index in self._ledger.kept if self._is_fixed(index)])
         try:
+            self._get_ready([run.plan.slots[index] for index in run.open_slots])
             with progress("Generating", len(run.plan.slots)) as show:
                 self._work_on([*run.open_slots, *sorted(self._ledger.reopened)], show)
                 while not run.open_slots and (slots := self._reopen_for_difficulty()):
@@ -59,6 +60,11 @@ class Pipeline:
             self._author.stop()
             # Replies that are about to arrive still reach the journal.
             wait_for([future for future in self._running if not future.done()], DRAIN_SECONDS)
+
+    def _get_ready(self, open_slots: list[Slot]) -> None:
+        self._author.warm_up(len(open_slots))
+        if open_slots and (forecast := self._author.forecast_notice(open_slots)):
+            notice(forecast)
 
     def _work_on(self, slots: list[int], show: ShowProgress) -> None:
         for index in sorted(slots, key=lambda index: self._author.priority(self._run.plan.slots[index])):

@@ -113,6 +113,9 @@ class BuiltinAuthor(Author):
         rehearsal = rehearse(sorted(slots, key=self.priority), self._anchors, self._used_rules, room)
         return "\n".join(shortfalls(rehearsal, len(slots))) or None
 
+    def warm_up(self, slot_count: int) -> None:
+        self._workers.warm_up(slot_count)
+
     def stop(self) -> None:
         self._workers.stop()
 

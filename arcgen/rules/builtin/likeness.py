@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple, Self
 
@@ -32,6 +33,7 @@ LOOK_FIELDS = (*_GRID_FIELDS, *(f"out {name}" for name in _GRID_FIELDS), "change
 
 _STEP = 0.4
 STEPS = _STEP * np.arange(30)
+_FIRST_STEPS = len(STEPS) * np.arange(len(LOOK_FIELDS))
 
 _COVER_SCALE = 4
 _COLOR_SCALE = 4.5
@@ -55,7 +57,7 @@ class Aim(NamedTuple):
     def of(cls, pair: Pair) -> Self:
         before, after = as_cells(pair.input), as_cells(pair.output)
         axis = next((axis for axis in (1, 0) if (before == np.flip(before, axis)).all()), None)
-        return cls(shape(pair.input), pair_look(before, after), len(np.union1d(before, after)) - 1, axis)
+        return cls(shape(pair.input), pair_look(before, after), len(set(before.tobytes() + after.tobytes())) - 1, axis)
 
     @classmethod
     def usual(cls, size: Shape, ink_count: int) -> Self:
@@ -86,13 +88,12 @@ class Prices:
     def __init__(self, slopes: NDArray[np.float64]) -> None:
         """A row for each field of a look, and a column for each of STEPS."""
         self._slopes = slopes
-        self._sums = _STEP * (slopes.cumsum(axis=1) - slopes)
+        self._bases = _STEP * (slopes.cumsum(axis=1) - slopes) - slopes * STEPS
 
     def worth(self, looks: NDArray[np.float64]) -> NDArray[np.float64]:
         """Of one look, or of each row of several."""
-        steps = np.minimum(looks // _STEP, len(STEPS) - 1).astype(int)
-        at = np.arange(len(LOOK_FIELDS)), steps
-        worth: NDArray[np.float64] = (self._sums[at] + self._slopes[at] * (looks - STEPS[steps])).sum(axis=-1)
+        at = np.minimum(looks / _STEP, len(STEPS) - 1).astype(int) + _FIRST_STEPS
+        worth: NDArray[np.float64] = (self._bases.take(at) + self._slopes.take(at) * looks).sum(axis=-1)
         return worth
 
 
@@ -139,6 +140,13 @@ def pair_look(before: Canvas, after: Canvas) -> Look:
 
 
 def _grid_look(grid: Canvas) -> Look:
+    return _remembered_look(grid.astype(np.uint8).tobytes(), len(grid))
+
+
+# A scene is looked at when it is drawn, again when it is ranked, and again in its task.
+@lru_cache(maxsize=1024)
+def _remembered_look(cells: bytes, rows: int) -> Look:
+    grid = np.frombuffer(cells, np.uint8).reshape(rows, -1)
     counts = np.bincount(grid.ravel())
     figure = grid != counts.argmax()
     objects = _patch_sizes(grid, figure)

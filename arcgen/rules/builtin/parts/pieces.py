@@ -173,10 +173,11 @@ def find_pieces(grid: Canvas | Mask, *, diagonal: bool = True, by_color: bool = 
     For empty regions, pass a mask: `find_pieces(grid == 0, diagonal=False)`.
     """
     pieces: list[Piece] = []
+    values = grid.astype(int, copy=False)
     for layer in [grid == color for color in inks(grid)] if by_color else [grid]:
         labels, count = ndimage.label(layer, EIGHT_WAYS if diagonal else FOUR_WAYS)
         require(len(pieces) + count <= MOST_PIECES)
         for label, box in enumerate(ndimage.find_objects(labels), 1):
-            patch = np.where(labels[box] == label, grid[box], 0)
+            patch = values[box] * (labels[box] == label)
             pieces.append(Piece(patch, int(box[0].start), int(box[1].start)))
     return sorted(pieces, key=lambda piece: (piece.top, piece.left))
