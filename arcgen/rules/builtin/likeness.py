@@ -57,7 +57,8 @@ class Aim(NamedTuple):
     def of(cls, pair: Pair) -> Self:
         before, after = as_cells(pair.input), as_cells(pair.output)
         axis = next((axis for axis in (1, 0) if (before == np.flip(before, axis)).all()), None)
-        return cls(shape(pair.input), pair_look(before, after), len(set(before.tobytes() + after.tobytes())) - 1, axis)
+        ink_count = len(set(before.tobytes() + after.tobytes())) - 1
+        return cls(shape(pair.input), pair_look(before, after), ink_count, axis)
 
     @classmethod
     def usual(cls, size: Shape, ink_count: int) -> Self:
