@@ -71,8 +71,8 @@ class Model:
                 level = rng.choice([2, 3, 3, 3, 4])
                 labels = {"category": rng.choice([*CATEGORIES]), "mechanic": rng.choice([*MECHANICS])}
                 return json.dumps(labels | {"level": level, "solve_chance": 105 - 23 * level})
-            case {"job": "judge", "rules": rules}:
-                return json.dumps({"repeats": [0] * len(rules)})
+            case {"job": "judge", "new": new}:
+                return json.dumps({"repeats": [0] * len(new)})
             case {"job": "describe", "train": train}:
                 return json.dumps({"description": synthetic.idea(self._seed, json.dumps(train))})
         return "OK"

@@ -70,3 +70,11 @@ def test_prompts_describe_the_references_own_style(job, reference):
     assert "ARC-AGI-1" in instructions(job, reference)
     other = instructions(job, load_reference("arc-agi-2/eval"))
     assert "ARC-AGI-2" in other and "ARC-AGI-1" not in other
+
+
+def test_a_brief_asks_for_as_many_objects_as_the_public_inputs_have(slots, reference):
+    asked = {
+        slot.anchor: brief["objects"] for slot, brief in zip(slots, briefs_of(slots, reference), strict=True)
+    }
+    assert fmean(asked.values()) == pytest.approx(17.8, abs=0.1)
+    assert min(asked.values()) == 1 and max(asked.values()) > 100

@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pytest
 
@@ -40,6 +41,7 @@ def reasons_after(second, verdict, monkeypatch, **settings):
         (CLOSE, '{"repeats": [0]}', False),
         (CLOSE, "I cannot say.", True),
         (FAR, '{"repeats": [7]}', False),
+        (FAR, '{"repeats": [2]}', False),
     ],
 )
 def test_the_judge_decides_and_without_a_verdict_the_cosine_does(second, verdict, is_repeat, monkeypatch):
@@ -64,17 +66,33 @@ def test_an_excluded_rule_is_known_in_other_words(reference):
     assert sum(known("ideas.jsonl", "idea")) <= 6
 
 
-def test_the_judge_sees_earlier_rules_of_the_same_mechanic_however_they_are_worded(monkeypatch):
-    mechanics = ["rotation", "scaling"] * 4
-    slots = [slot | {"mechanic": name} for slot, name in zip(small_plan(8)["slots"], mechanics, strict=True)]
-    with Loopback() as server:
+def judged_block(slots, monkeypatch):
+    """The judge's request for the last of two batches, and all ideas with their mechanics, oldest first."""
+
+    def reply(request):
+        if request.job == "ideas" and request is not server.of_job("ideas")[0]:
+            first_judged.wait(10)
+        if request.job == "judge":
+            first_judged.set()
+
+    first_judged = threading.Event()
+    with Loopback(reply) as server:
         use(server, monkeypatch)
-        generate(plan_from_json({"slots": slots}, "plan"), Settings(endpoint=EndpointOptions(max_calls=3)))
-    [asked], [judged] = server.of_job("ideas"), server.of_job("judge")
-    ideas = json.loads(asked.reply)["rules"]
-    mechanic_of = dict(zip(ideas, (slot["mechanic"] for slot in asked.block["slots"]), strict=True))
-    assert [rule["new"] for rule in judged.block["rules"]] == ideas[1:]
-    for rule in judged.block["rules"]:
-        before = ideas[: ideas.index(rule["new"])]
-        alike = {idea for idea in before if mechanic_of[idea] == mechanic_of[rule["new"]]}
-        assert alike <= set(rule["earlier"]) <= set(before) and len(rule["earlier"]) <= len(alike) + 1
+        generate(plan_from_json({"slots": slots}, "plan"), Settings(endpoint=EndpointOptions(max_calls=24)))
+    mechanic_of = {
+        idea: slot["mechanic"]
+        for asked in server.of_job("ideas")[:2]
+        for idea, slot in zip(json.loads(asked.reply)["rules"], asked.block["slots"], strict=True)
+    }
+    return server.of_job("judge")[1].block, mechanic_of
+
+
+def test_the_judge_sees_earlier_rules_of_the_same_mechanic_once_each_and_in_order(monkeypatch):
+    mechanics = ["rotation", "scaling", "line_drawing", "denoising"] * 4
+    slots = [slot | {"mechanic": name} for slot, name in zip(small_plan(16)["slots"], mechanics, strict=True)]
+    block, mechanic_of = judged_block(slots, monkeypatch)
+    ideas, listed = list(mechanic_of), list(block["rules"].values())
+    assert [block["rules"][str(number)] for number in block["new"]] == ideas[8:]
+    assert listed == [idea for idea in ideas if idea in listed]
+    asked_about = {mechanic_of[idea] for idea in ideas[8:]}
+    assert {idea for idea in ideas if mechanic_of[idea] in asked_about} <= set(listed)

@@ -9,10 +9,12 @@ import shutil
 import pytest
 
 import audit_tasks
+import export_tasks
 import generate_tasks
 import score_tasks
 import visualize_tasks
 from arcgen.core.fingerprint import fingerprint
+from arcgen.labelling.files import ratings_of
 from arcgen.plan import load_plan
 from arcgen.rules.stored import RuleRetired, load_rule
 from arcgen.sets.reference import load_reference
@@ -127,6 +129,39 @@ def test_a_stopped_run_of_format_2_continues_without_paying_again(stored_v2, mon
     with Loopback() as server:
         use(server, monkeypatch)
         assert generate_tasks.main(["--resume", str(run), "--max-calls", "100"]) == 0
-    assert_complete(run, 3)
+    assert_complete(run, 8)
     assert before.items() < tasks_of(run).items()
-    assert (len(server.of_job("ideas")), len(server.of_job("program"))) == (0, 1)
+    assert [len(server.of_job(job)) for job in ("ideas", "judge", "program")] == [0, 0, 2]
+    assert len(server.of_job("label")) == 2 * sum("rating" in one for one in provenance(run).values()) - 2
+
+
+def provenance(run):
+    return report_of(run)["slot_provenance"]
+
+
+def test_ratings_and_a_plan_with_levels_open(stored_v2):
+    rated = ratings_of(read_tasks(stored_v2 / "rated_run"))
+    assert (rated.rater, len(rated.tasks), rated.tasks["35880b8c"]) == ("gpt-5.6", 4, (4, 13))
+    saved = json.loads((stored_v2 / "plan.json").read_text())
+    plan = load_plan(stored_v2 / "plan.json")
+    assert all(slot.level for slot in plan.slots)
+    assert json.loads(json.dumps(plan.to_json()))["slots"] == saved["slots"]
+
+
+def test_a_score_with_a_disguised_set_is_not_paid_for_again(stored_v2, monkeypatch):
+    run = stored_v2 / "rated_run"
+    before = json.loads((run / "scores/first/scores.json").read_text())
+    with Loopback() as server:
+        use(server, monkeypatch)
+        assert score_tasks.main([str(run), "--disguised", "--limit", "4", "--name", "first"]) == 0
+    after = json.loads((run / "scores/first/scores.json").read_text())
+    assert not server.requests
+    assert all(after[key] == before[key] for key in ("fingerprint", "gap", "ladder", "public", "disguised"))
+    assert after["private"] == before["private"] | {"name": str(run)}
+
+
+def test_a_stored_export_opens_and_is_known_as_one(stored_v2):
+    export, run = stored_v2 / "export", stored_v2 / "rated_run"
+    assert read_tasks(export).tasks == read_tasks(run).tasks
+    assert export_tasks.main([str(stored_v2 / "builtin_run"), "--out", str(export)]) == 0
+    assert read_tasks(export).tasks.keys() == tasks_of(stored_v2 / "builtin_run").keys()

@@ -69,8 +69,11 @@ class Briefs:
         slot, rng = attempt.slot, derive_rng(self._secret, "brief", attempt.key)
         brief = slot.for_request() | {"mechanic": self.mechanic(attempt)}
         anchor = self._reference.tasks.get(slot.anchor or "")
-        if anchor and slot.shape_relation == "same_size" and (changed := profile(anchor).changed_cells):
-            brief["changed"] = round(changed, 2)
+        if anchor:
+            seen = profile(anchor)
+            brief["objects"] = max(1, round(seen.objects or 0))
+            if slot.shape_relation == "same_size" and seen.changed_cells:
+                brief["changed"] = round(seen.changed_cells, 2)
         if slot.level is None:
             return brief
         # Rounded at random, so that over many slots a fraction of a level can be asked for.

@@ -1,7 +1,7 @@
 """Whether a new idea repeats an earlier one. Cosine finds the candidates, and the model judges them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TypedDict
 
 from arcgen.authors.model.wording import SIMILAR_WORDING, WordingFilter
 from arcgen.endpoint.client import Endpoint
@@ -11,7 +11,16 @@ from arcgen.rules.rejection import Rejection
 JUDGE = "judge"
 
 # Cosine follows the scene more than the action, so the nearest of all is seldom the one that is repeated.
-_NEAREST_OF_MECHANIC = 5
+_NEAREST_OF_MECHANIC = 6
+
+
+class _Question(TypedDict):
+    """All new rules share one list, so that each meets the others' candidates too, at no cost."""
+
+    # Oldest first.
+    rules: list[str]
+    # By attempt key, the new rule's place in the list, from 1.
+    new: dict[str, int]
 
 
 class Judge:
@@ -21,11 +30,11 @@ class Judge:
         self._endpoint = endpoint
         self._wording = wording
         self._mechanics: dict[str, str] = {}
-        # Questions that an earlier process paid for: attempt key -> (call key, that call's candidates).
-        self._paid = {
-            holder: (key, candidates)
-            for key, candidates in endpoint.answered(JUDGE).items()
-            for holder in candidates
+        # What an earlier process paid for: attempt key -> (call key, question).
+        self._paid: dict[str, tuple[str, _Question]] = {
+            holder: (key, question)
+            for key, question in endpoint.answered(JUDGE).items()
+            for holder in question["new"]
         }
 
     def note(self, holder: str, mechanic: str) -> None:
@@ -35,43 +44,43 @@ class Judge:
         """Of these claimed sentences, by attempt key, those that are not new. Raises Stopped."""
         nearest = {holder: self._candidates(holder) for holder in sentences}
         calls = dict(self._paid[holder] for holder in sentences if holder in self._paid)
-        unasked = {holder: near for holder, near in nearest.items() if near and holder not in self._paid}
-        if unasked:
-            calls[f"{JUDGE}/{next(iter(unasked))}"] = unasked
-        repeated: dict[str, str | None] = {}
-        for key, candidates in calls.items():
-            repeated |= self._ask(key, candidates, sentences)
+        if unasked := [holder for holder, near in nearest.items() if near and holder not in self._paid]:
+            listed = {holder: sentences[holder] for holder in unasked}
+            listed |= {other: text for holder in unasked for other, text in nearest[holder].items()}
+            order = sorted(listed, key=self._wording.arrival)
+            new = {holder: place for place, holder in enumerate(order, 1) if holder in unasked}
+            calls[f"{JUDGE}/{unasked[0]}"] = _Question(rules=[listed[holder] for holder in order], new=new)
+        verdicts: dict[str, str | None] = {}
+        for key, question in calls.items():
+            verdicts |= self._ask(key, question)
+        for holder in sentences.keys() - verdicts.keys():
+            # With no verdict, the cosine decides.
+            if closest := next(iter(nearest[holder].values()), None):
+                verdicts[holder] = closest if self._wording.are_close(sentences[holder], closest) else None
         return {
             holder: Rejection(SIMILAR_WORDING, other=other)
-            for holder, other in repeated.items()
-            if other and holder in sentences
+            for holder in sentences
+            if (other := verdicts.get(holder))
         }
 
-    def _candidates(self, holder: str) -> list[str]:
+    def _candidates(self, holder: str) -> dict[str, str]:
         earlier = self._wording.earlier_by_nearness(holder)
         alike = [entry for entry in earlier if self._mechanics.get(entry[0]) == self._mechanics[holder]]
-        return list(dict.fromkeys(sentence for _, sentence in earlier[:1] + alike[:_NEAREST_OF_MECHANIC]))
+        return dict(earlier[:1] + alike[:_NEAREST_OF_MECHANIC])
 
-    def _ask(
-        self, key: str, candidates: Mapping[str, list[str]], sentences: Mapping[str, str]
-    ) -> dict[str, str | None]:
-        rules = [{"new": sentences.get(holder), "earlier": near} for holder, near in candidates.items()]
-        messages = job_messages(load_prompt(JUDGE), {"job": JUDGE, "rules": rules})
+    def _ask(self, key: str, question: _Question) -> dict[str, str | None]:
+        """For each new rule with a usable verdict, the sentence that it repeats, if any."""
+        rules, new = question["rules"], question["new"]
+        block = {"job": JUDGE, "rules": dict(enumerate(rules, 1)), "new": list(new.values())}
         try:
-            text = self._endpoint.ask(key, JUDGE, messages, context=candidates)
+            text = self._endpoint.ask(key, JUDGE, job_messages(load_prompt(JUDGE), block), context=question)
             numbers = json_reply(text, "repeats")["repeats"]
         except BadReply:
-            numbers = None
-        if not isinstance(numbers, list) or len(numbers) != len(candidates):
-            numbers = [None] * len(candidates)
+            return {}
+        if not isinstance(numbers, list) or len(numbers) != len(new):
+            return {}
         return {
-            holder: self._repeated(sentences[holder], near, number)
-            for (holder, near), number in zip(candidates.items(), numbers, strict=True)
-            if holder in sentences
+            holder: rules[number - 1] if number else None
+            for (holder, place), number in zip(new.items(), numbers, strict=True)
+            if type(number) is int and 0 <= number < place
         }
-
-    def _repeated(self, sentence: str, near: list[str], number: Any) -> str | None:
-        if type(number) is int and 0 <= number <= len(near):
-            return near[number - 1] if number else None
-        # With no verdict, the cosine decides.
-        return near[0] if self._wording.are_close(sentence, near[0]) else None

@@ -78,6 +78,10 @@ class WordingFilter:
             rows = np.argsort(-cosines, kind="stable").tolist()
             return [(holders[other], self._sentences[other]) for other in rows if other in holders]
 
+    def arrival(self, holder: str) -> int:
+        """Orders holders as they came. One that has let go meanwhile comes first."""
+        return self._rows.get(holder, -1)
+
     def are_close(self, one: str, other: str) -> bool:
         vectors = self._embedder.embed([one, other])
         return bool(vectors[0] @ vectors[1] >= self.dedup_threshold - _ROUNDING)
