@@ -110,6 +110,10 @@ class Author(ABC):
         """Begin any slow set-up in the background, since this many slots are about to be started."""
         return
 
+    def room(self, running: int) -> int:
+        """How many attempts may start beside those that are running. If none is, at least one."""
+        return self.window - running
+
     def priority(self, slot: Slot) -> tuple[float | str, ...]:
         """Slots are started from the lowest value up."""
         return ()

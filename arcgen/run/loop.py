@@ -105,7 +105,7 @@ class Pipeline:
         return self._ledger.kept[index].task_id in self._fixed
 
     def _start_attempts(self) -> None:
-        room = 0 if self._stopped else min(self._author.window - len(self._running), len(self._waiting))
+        room = 0 if self._stopped else min(self._author.room(len(self._running)), len(self._waiting))
         attempts = [self._next_attempt(self._waiting.popleft()) for _ in range(room)]
         for attempt, future in zip(attempts, self._author.start(attempts), strict=True):
             self._running[future] = attempt

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from statistics import fmean
+from time import monotonic
 
 import pytest
 
@@ -80,6 +81,22 @@ def test_a_sample_is_rated_blind_beside_disguised_anchors_and_never_paid_for_twi
         assert slot["rating"]["level"] == model.asked[sizes(slot["train_input_shapes"])]
         assert slot["anchor_rating"]["level"] == slot["level"]
     assert report["usage"]["by_job"]["rate"]["calls"] == len(server.of_job("label"))
+
+
+def test_a_slow_rater_holds_back_the_second_wave(reference, monkeypatch):
+    model = Biased(reference, 24, bias=0)
+
+    def reply(request):
+        if request.job == "label":
+            # Long enough for the tasks that are not rated to finish and make room.
+            server.closing.wait(server.of_job("label")[0].started + 3 - monotonic())
+        return model(request)
+
+    with Loopback(reply) as server:
+        use(server, monkeypatch)
+        model.run()
+    later, ratings = server.of_job("ideas")[2:], server.of_job("label")
+    assert later and min(request.started for request in later) > min(one.ended for one in ratings)
 
 
 @pytest.mark.slow

@@ -88,7 +88,7 @@ def judged_block(slots, monkeypatch):
 
 
 def test_the_judge_sees_earlier_rules_of_the_same_mechanic_once_each_and_in_order(monkeypatch):
-    mechanics = ["rotation", "scaling", "line_drawing", "denoising"] * 4
+    mechanics = ["rotation"] * 13 + ["scaling"] * 3
     slots = [slot | {"mechanic": name} for slot, name in zip(small_plan(16)["slots"], mechanics, strict=True)]
     block, mechanic_of = judged_block(slots, monkeypatch)
     ideas, listed = list(mechanic_of), list(block["rules"].values())
@@ -96,3 +96,11 @@ def test_the_judge_sees_earlier_rules_of_the_same_mechanic_once_each_and_in_orde
     assert listed == [idea for idea in ideas if idea in listed]
     asked_about = {mechanic_of[idea] for idea in ideas[8:]}
     assert {idea for idea in ideas if mechanic_of[idea] in asked_about} <= set(listed)
+
+
+def test_a_batch_of_ideas_keeps_to_few_mechanics(monkeypatch):
+    mechanics = ["rotation", "scaling"] * 8
+    slots = [slot | {"mechanic": name} for slot, name in zip(small_plan(16)["slots"], mechanics, strict=True)]
+    _, mechanic_of = judged_block(slots, monkeypatch)
+    asked = list(mechanic_of.values())
+    assert len(set(asked[:8])) == len(set(asked[8:])) == 1

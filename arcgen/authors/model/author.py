@@ -66,12 +66,31 @@ class ModelAuthor(Author):
         if self._pilot:
             keeps_busy = min(_BUSY_WAVE * self._workers, len(slots) - _ENOUGH_TO_STEER)
             self.window = min(self.window, max(_SMALLEST_WAVE, math.ceil(len(slots) / _WAVES), keeps_busy))
+        self._first_wave = self.window
+        order = sorted(
+            slots, key=lambda slot: (slot not in self._pilot, derive_seed(self._secret, repr(slot)))
+        )
+        self._waves = {slot: place // self._first_wave for place, slot in enumerate(order)}
         self._kept_sentences: defaultdict[str, list[str]] = defaultdict(list)
         self._collisions: dict[int, str] = {}
 
+    def room(self, running: int) -> int:
+        """Unrated tasks finish sooner, so without a wait most of a set could be asked for unsteered."""
+        if self._calibration.awaits_pilot:
+            return 0 if running else self._first_wave
+        return super().room(running)
+
     def priority(self, slot: Slot) -> tuple[float, ...]:
-        """The pilot first. The rest come in random order, so that steering falls on all kinds alike."""
-        return (slot not in self._pilot, derive_seed(self._secret, repr(slot)))
+        """Waves are random, so that steering falls on all kinds alike, and the pilot leads the first.
+
+        Within a wave each mechanic's slots are together: a batch can then meet all earlier rules of its kind.
+        """
+        wave, mechanic = self._waves[slot], self._briefs.first_mechanic(slot) or ""
+        return (
+            wave,
+            slot not in self._pilot,
+            derive_seed(self._secret, wave, mechanic),
+        )
 
     def keep(self, attempt: Attempt, candidate: Candidate, *, replaced: bool = False) -> None:
         self._hold(attempt, candidate.sentence)

@@ -49,7 +49,7 @@ class Briefs:
         dealt: Counter[str | None] = Counter()
         # Each slot's place among those of its mechanic, which is the card that it takes.
         self._places = []
-        for first in map(self._first_mechanic, slots):
+        for first in map(self.first_mechanic, slots):
             self._places.append(dealt[first])
             dealt[first] += 1
 
@@ -57,7 +57,7 @@ class Briefs:
         """The slot as a request shows it, `shift` levels harder than planned."""
         brief = self.for_program(attempt, shift)
         rng = derive_rng(self._secret, "start", attempt.key)
-        is_first = attempt.number == 1 and self._first_mechanic(attempt.slot)
+        is_first = attempt.number == 1 and self.first_mechanic(attempt.slot)
         place = self._places[attempt.slot_index] if is_first else rng.randrange(10**6)
         mechanic, points = brief["mechanic"], _starting_points()
         decks = {"action": points["actions"][mechanic], "scene": points["scenes"]}
@@ -83,14 +83,14 @@ class Briefs:
             brief["solve_chance"] = min(max(5 * round(chance / 5), 5), 95)
         return brief
 
-    def _first_mechanic(self, slot: Slot) -> str | None:
+    def first_mechanic(self, slot: Slot) -> str | None:
         """The anchors' own mechanics give a set the public mix, and are known to suit the sizes."""
         mechanic = slot.mechanic or self._reference.mechanics.get(slot.anchor or "")
         return mechanic if mechanic in MECHANICS else None
 
     def mechanic(self, attempt: Attempt) -> str:
         slot, rng = attempt.slot, derive_rng(self._secret, "mechanic", attempt.key)
-        first = self._first_mechanic(slot)
+        first = self.first_mechanic(slot)
         if first and (slot.mechanic or len(attempt.earlier) < _TRIES_PER_MECHANIC):
             return first
         return rng.choice(self._public_mechanics.get((slot.category, slot.shape_relation), [*MECHANICS]))

@@ -15,6 +15,9 @@ from arcgen.endpoint.workers import WorkerPool
 from arcgen.sets.reference import Reference
 from arcgen.stats.difficulty import Evidence
 
+# Waiting for the last of the pilot would leave the workers idle behind its slowest calls.
+_ENOUGH_OF_PILOT = 0.7
+
 
 class _Made(NamedTuple):
     attempt: Attempt
@@ -32,6 +35,10 @@ class Calibration:
         self._made: dict[int, _Made] = {}
         self._rated: dict[int, Rated] = {}
         self._replaceable = set(self.samples.pilot)
+
+    @property
+    def awaits_pilot(self) -> bool:
+        return len(self.samples.pilot & self._made.keys()) < _ENOUGH_OF_PILOT * len(self.samples.pilot)
 
     def next_shift(self, attempts: Sequence[Attempt]) -> float:
         return self._steering.next_shift(self._levelled.intersection(a.slot_index for a in attempts))

@@ -1,6 +1,7 @@
 """Whether a new idea repeats an earlier one. Cosine finds the candidates, and the model judges them."""
 
 from collections.abc import Mapping
+from itertools import chain, zip_longest
 from typing import TypedDict
 
 from arcgen.authors.model.wording import SIMILAR_WORDING, WordingFilter
@@ -10,8 +11,9 @@ from arcgen.rules.rejection import Rejection
 
 JUDGE = "judge"
 
-# Cosine follows the scene more than the action, so the nearest of all is seldom the one that is repeated.
-_NEAREST_OF_MECHANIC = 6
+# How long a question's list may be: about 55 tokens a rule.
+_LISTED_AT_LEAST = 12
+_LISTED_FOR_EACH = 6
 
 
 class _Question(TypedDict):
@@ -46,7 +48,10 @@ class Judge:
         calls = dict(self._paid[holder] for holder in sentences if holder in self._paid)
         if unasked := [holder for holder, near in nearest.items() if near and holder not in self._paid]:
             listed = {holder: sentences[holder] for holder in unasked}
-            listed |= {other: text for holder in unasked for other, text in nearest[holder].items()}
+            by_rank = chain.from_iterable(zip_longest(*(nearest[holder].items() for holder in unasked)))
+            for other, text in filter(None, by_rank):
+                if len(listed) < _LISTED_AT_LEAST + _LISTED_FOR_EACH * len(unasked):
+                    listed[other] = text
             order = sorted(listed, key=self._wording.arrival)
             new = {holder: place for place, holder in enumerate(order, 1) if holder in unasked}
             calls[f"{JUDGE}/{unasked[0]}"] = _Question(rules=[listed[holder] for holder in order], new=new)
@@ -64,9 +69,10 @@ class Judge:
         }
 
     def _candidates(self, holder: str) -> dict[str, str]:
+        """The nearest of all, then all of its mechanic: cosine follows the scene more than the action."""
         earlier = self._wording.earlier_by_nearness(holder)
         alike = [entry for entry in earlier if self._mechanics.get(entry[0]) == self._mechanics[holder]]
-        return dict(earlier[:1] + alike[:_NEAREST_OF_MECHANIC])
+        return dict(earlier[:1] + alike)
 
     def _ask(self, key: str, question: _Question) -> dict[str, str | None]:
         """For each new rule with a usable verdict, the sentence that it repeats, if any."""

@@ -19,11 +19,11 @@ from arcgen.core.slots import Slot
 from arcgen.sets.reference import Reference
 
 # Asking for one level more gives about this much more.
-_RESPONSE = 0.65
+_RESPONSE = 0.55
 _MOST_SHIFT = 1.5
 # A capable model overshot plain levels, and by less at each higher one. Ratings soon overrule this guess.
 _LEVEL_MET = 4
-_OVERSHOOT_PER_LEVEL = 0.25
+_OVERSHOOT_PER_LEVEL = 0.35
 # One gap varies by about 0.8 and models may differ by 0.3, so the guess counts as this many ratings.
 _PRIOR_RATINGS = 7
 # What earlier tasks missed by is spread over at least this share of the set, so the last are not extreme.
