@@ -17,6 +17,7 @@ from arcgen.stats.difficulty import Evidence
 
 # Waiting for the last of the pilot would leave the workers idle behind its slowest calls.
 _ENOUGH_OF_PILOT = 0.7
+_ENOUGH_RATINGS = 16
 
 
 class _Made(NamedTuple):
@@ -38,7 +39,8 @@ class Calibration:
 
     @property
     def awaits_pilot(self) -> bool:
-        return len(self.samples.pilot & self._made.keys()) < _ENOUGH_OF_PILOT * len(self.samples.pilot)
+        pilot = self.samples.pilot
+        return len(pilot & self._made.keys()) < min(_ENOUGH_OF_PILOT * len(pilot), _ENOUGH_RATINGS)
 
     def next_shift(self, attempts: Sequence[Attempt]) -> float:
         return self._steering.next_shift(self._levelled.intersection(a.slot_index for a in attempts))
