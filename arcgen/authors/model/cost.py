@@ -12,7 +12,7 @@ from arcgen.sets.reference import Reference
 # Per kept task, as `python -m benchmarks tokens` measures them on model-written replies, rounded up.
 _PROGRAM_CALLS = 1.55
 _PROGRAM_INPUT_TOKENS = 2000
-_PROGRAM_OUTPUT_TOKENS = 600
+_PROGRAM_OUTPUT_TOKENS = 650
 
 # The original arc-task-gen's published run took 758 calls for 400 tasks.
 _GRIDS_CALLS = 758 / 400
