@@ -33,8 +33,7 @@ class ProgramAuthor(ModelAuthor):
 
     def __init__(self, endpoint: Endpoint, wording: WordingFilter, commission: Commission) -> None:
         super().__init__(endpoint, wording, commission)
-        # Attempts beyond this limit wait here, so that there is a whole batch when there is room for one.
-        self._most_under_way = self.window
+        # Attempts beyond a wave wait here, so that there is a whole batch when there is room for one.
         self.window += 2 * IDEAS_PER_CALL
         self._under_way = 0
         self._without_idea: deque[_Job] = deque()
@@ -68,7 +67,7 @@ class ProgramAuthor(ModelAuthor):
     def _begin_batches(self) -> None:
         with self._lock:
             while size := min(len(self._without_idea), IDEAS_PER_CALL):
-                if self._under_way + size > self._most_under_way:
+                if self._under_way + size > self._wave_size:
                     return
                 jobs = [self._without_idea.popleft() for _ in range(size)]
                 self._begin(jobs, f"ideas/{jobs[0][0].key}")

@@ -62,22 +62,23 @@ class ModelAuthor(Author):
         self.usage = endpoint.usage
         self._workers = min(endpoint.options.max_workers, len(slots))
         self._pool = WorkerPool(2 * self._workers)
-        self.window = self.attempts_per_worker * self._workers
+        self._wave_size = self.attempts_per_worker * self._workers
         if self._pilot:
             keeps_busy = min(_BUSY_WAVE * self._workers, len(slots) - _ENOUGH_TO_STEER)
-            self.window = min(self.window, max(_SMALLEST_WAVE, math.ceil(len(slots) / _WAVES), keeps_busy))
-        self._first_wave = self.window
+            steerable = max(_SMALLEST_WAVE, math.ceil(len(slots) / _WAVES), keeps_busy)
+            self._wave_size = min(self._wave_size, steerable)
+        self.window = self._wave_size
         order = sorted(
             slots, key=lambda slot: (slot not in self._pilot, derive_seed(self._secret, repr(slot)))
         )
-        self._waves = {slot: place // self._first_wave for place, slot in enumerate(order)}
+        self._waves = {slot: place // self._wave_size for place, slot in enumerate(order)}
         self._kept_sentences: defaultdict[str, list[str]] = defaultdict(list)
         self._collisions: dict[int, str] = {}
 
     def room(self, running: int) -> int:
         """Unrated tasks finish sooner, so without a wait most of a set could be asked for unsteered."""
         if self._calibration.awaits_pilot:
-            return 0 if running else self._first_wave
+            return 0 if running else self._wave_size
         return super().room(running)
 
     def priority(self, slot: Slot) -> tuple[float, ...]:
