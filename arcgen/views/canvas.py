@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
 
+from arcgen.core.cells import as_cells
 from arcgen.core.tasks import Grid
 from arcgen.views.fonts import font
 
@@ -45,7 +46,7 @@ class Canvas:
     def grid(self, left: int, top: int, grid: Grid, cell: int) -> None:
         """Draw a grid, which takes `span(cells, cell)` pixels each way."""
         self.box(left, top, span(len(grid[0]), cell), span(len(grid), cell), GRID_LINE)
-        pixels = np.array(grid, np.uint8).repeat(cell, axis=1).repeat(cell, axis=0)
+        pixels = as_cells(grid).repeat(cell, axis=1).repeat(cell, axis=0)
         if cell >= _SMALLEST_LINED_CELL:
             pixels[::cell] = pixels[:, ::cell] = GRID_LINE
         self._pixels[top : top + pixels.shape[0], left : left + pixels.shape[1]] = pixels
